@@ -1,0 +1,57 @@
+#include "base/buffer.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#define U64_DIGITS 20
+
+const char *buffer_string(struct buffer *buffer)
+{
+	*buffer_reserve(buffer, 1) = '\0';
+	return buffer->data;
+}
+
+void buffer_add_u64(struct buffer *buffer, uint64_t value)
+{
+	char digits[2 * U64_DIGITS] = "";
+	size_t start = U64_DIGITS;
+
+	do
+		digits[--start] = (char)('0' + value % 10);
+	while (value /= 10);
+	/* A copy of fixed size compiles to two moves. */
+	memcpy(buffer_reserve(buffer, U64_DIGITS), digits + start, U64_DIGITS);
+	buffer->size += U64_DIGITS - start;
+}
+
+void buffer_add_i64(struct buffer *buffer, int64_t value)
+{
+	if (value < 0)
+		buffer_add_char(buffer, '-');
+	buffer_add_u64(buffer, value < 0 ? -(uint64_t)value : (uint64_t)value);
+}
+
+void buffer_printf(struct buffer *buffer, const char *format, ...)
+{
+	for (size_t room = 128;;) {
+		va_list arguments;
+		int size;
+
+		va_start(arguments, format);
+		size = vsnprintf(buffer_reserve(buffer, room), room, format, arguments);
+		va_end(arguments);
+		if (size < 0)
+			memory_exhausted();
+		if ((size_t)size < room) {
+			buffer->size += (size_t)size;
+			return;
+		}
+		room = (size_t)size + 1;
+	}
+}
+
+void buffer_release(struct buffer *buffer)
+{
+	free(buffer->data);
+	*buffer = (struct buffer){ 0 };
+}

@@ -1,0 +1,80 @@
+#include "base/memory.h"
+
+#include <stdint.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#define HUGE_PAGE (2 * MIB)
+/* From here on, one huge page costs less than faulting in the small ones. */
+#define HUGE_FROM (512 * KIB)
+
+static void (*on_exhaustion)(void);
+
+void memory_on_exhaustion(void (*handler)(void))
+{
+	on_exhaustion = handler;
+}
+
+void memory_exhausted(void)
+{
+	if (on_exhaustion)
+		on_exhaustion();
+	abort();
+}
+
+static void *allocate_large(size_t size)
+{
+#ifdef MADV_HUGEPAGE
+	void *block = NULL;
+
+	size = (size + HUGE_PAGE - 1) & ~(HUGE_PAGE - 1);
+	if (posix_memalign(&block, HUGE_PAGE, size) != 0)
+		return NULL;
+	(void)madvise(block, size, MADV_HUGEPAGE);
+	return block;
+#else
+	return malloc(size);
+#endif
+}
+
+void *memory_alloc(size_t count, size_t item_size)
+{
+	size_t size;
+	void *block;
+
+	if (__builtin_mul_overflow(count, item_size, &size) || size > SIZE_MAX / 2)
+		memory_exhausted();
+	block = size < HUGE_FROM ? malloc(MAX(size, 1)) : allocate_large(size);
+	if (!block)
+		memory_exhausted();
+	return block;
+}
+
+void *memory_zeroed(size_t count, size_t item_size)
+{
+	void *block = memory_alloc(count, item_size);
+
+	return memset(block, 0, count * item_size);
+}
+
+void *memory_grow(void *items, size_t kept, size_t *capacity, size_t needed, size_t item_size)
+{
+	size_t count = MAX(MAX(needed, 2 * *capacity), 16);
+	void *block;
+
+	if (count < HUGE_PAGE / item_size && count * item_size >= HUGE_FROM)
+		count = HUGE_PAGE / item_size;
+	block = memory_alloc(count, item_size);
+	if (items)
+		memcpy(block, items, kept * item_size);
+	free(items);
+	*capacity = count;
+	return block;
+}
+
+void memory_sort(void *items, size_t count, size_t item_size,
+                 int (*compare)(const void *, const void *))
+{
+	if (count > 1)
+		qsort(items, count, item_size, compare);
+}

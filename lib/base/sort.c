@@ -1,0 +1,204 @@
+#include "base/sort.h"
+
+#include "base/hash.h"
+#include "base/parallel.h"
+
+#define INSERTION_LIMIT 12
+/* A range of this many items is worth handing to another thread. */
+#define SHARE_FROM 2048
+#define KEY_GRAIN 8192
+#define SPAN_KEY_BYTES 7
+
+struct range {
+	struct sort_item *items;
+	size_t count, level;
+	bool has_keys;
+};
+
+struct ranges {
+	ARRAY(struct range) waiting;
+};
+
+struct sorter {
+	struct sort_item *items;
+	sort_keys_fn *set_keys;
+	const void *context;
+	pthread_mutex_t mutex;
+	pthread_cond_t changed;
+	struct ranges shared;
+	unsigned busy;
+};
+
+static void defer(struct sorter *sorter, struct ranges *own, struct range range)
+{
+	if (range.count >= SHARE_FROM) {
+		pthread_mutex_lock(&sorter->mutex);
+		ARRAY_PUSH(sorter->shared.waiting, range);
+		pthread_cond_signal(&sorter->changed);
+		pthread_mutex_unlock(&sorter->mutex);
+	} else if (range.count > 1) {
+		ARRAY_PUSH(own->waiting, range);
+	}
+}
+
+/* Items that tie on this level go on to the next, if there is one. */
+static void defer_tie(struct sorter *sorter, struct ranges *own, struct sort_item *items,
+                      size_t count, size_t level)
+{
+	if (count > 1 && items[0].key & SORT_MORE)
+		defer(sorter, own, (struct range){ items, count, level + 1, false });
+}
+
+static void sort_by_insertion(struct sorter *sorter, struct ranges *own, struct range range)
+{
+	struct sort_item *items = range.items;
+
+	for (size_t i = 1; i < range.count; i++) {
+		struct sort_item item = items[i];
+		size_t at = i;
+
+		for (; at && items[at - 1].key > item.key; at--)
+			items[at] = items[at - 1];
+		items[at] = item;
+	}
+	for (size_t first = 0, end = 1; end <= range.count; end++) {
+		if (end < range.count && items[end].key == items[first].key)
+			continue;
+		defer_tie(sorter, own, items + first, end - first, range.level);
+		first = end;
+	}
+}
+
+/* The median of three keys at random, so that no input is reliably slow. */
+static uint64_t choose_pivot(struct range range)
+{
+	uint64_t random = (hash_seed ^ (uintptr_t)range.items ^ range.count) * 0x9e3779b97f4a7c15U;
+	uint64_t third = range.count / 3, offset = (random >> 32) * third >> 32;
+	uint64_t a = range.items[offset].key, b = range.items[offset + third].key;
+	uint64_t c = range.items[offset + 2 * third].key;
+
+	return MAX(MIN(a, b), MIN(MAX(a, b), c));
+}
+
+/* Moves the keys of at most `limit` to the front, without branching, and counts them. */
+static size_t partition(struct sort_item *items, size_t count, uint64_t limit)
+{
+	size_t front = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		struct sort_item item = items[i];
+
+		items[i] = items[front];
+		items[front] = item;
+		front += item.key <= limit;
+	}
+	return front;
+}
+
+static void split(struct sorter *sorter, struct ranges *own, struct range range)
+{
+	struct sort_item *items = range.items;
+	uint64_t pivot = choose_pivot(range);
+	size_t greater = partition(items, range.count, pivot);
+	size_t equal = pivot ? partition(items, greater, pivot - 1) : 0;
+
+	defer(sorter, own,
+	      (struct range){ items + greater, range.count - greater, range.level, true });
+	defer(sorter, own, (struct range){ items, equal, range.level, true });
+	defer_tie(sorter, own, items + equal, greater - equal, range.level);
+}
+
+static void sort_range(struct sorter *sorter, struct ranges *own, struct range range)
+{
+	for (;;) {
+		if (!range.has_keys)
+			sorter->set_keys(sorter->context, range.items, range.count, range.level);
+		if (range.count <= INSERTION_LIMIT)
+			sort_by_insertion(sorter, own, range);
+		else
+			split(sorter, own, range);
+		if (!own->waiting.count)
+			return;
+		range = own->waiting.items[--own->waiting.count];
+	}
+}
+
+static void sort_shared_ranges(void *context, unsigned worker)
+{
+	struct sorter *sorter = context;
+	struct ranges own = { 0 };
+
+	(void)worker;
+	pthread_mutex_lock(&sorter->mutex);
+	while (sorter->shared.waiting.count || sorter->busy) {
+		struct range range;
+
+		if (!sorter->shared.waiting.count) {
+			pthread_cond_wait(&sorter->changed, &sorter->mutex);
+			continue;
+		}
+		range = sorter->shared.waiting.items[--sorter->shared.waiting.count];
+		sorter->busy++;
+		pthread_mutex_unlock(&sorter->mutex);
+		sort_range(sorter, &own, range);
+		pthread_mutex_lock(&sorter->mutex);
+		sorter->busy--;
+	}
+	pthread_cond_broadcast(&sorter->changed);
+	pthread_mutex_unlock(&sorter->mutex);
+	ARRAY_RELEASE(own.waiting);
+}
+
+static void set_first_keys(void *context, size_t first, size_t end)
+{
+	const struct sorter *sorter = context;
+
+	sorter->set_keys(sorter->context, sorter->items + first, end - first, 0);
+}
+
+void sort_items(struct sort_item *items, size_t count, sort_keys_fn *set_keys, const void *context,
+                unsigned threads)
+{
+	struct sorter sorter = {
+		.items = items,
+		.set_keys = set_keys,
+		.context = context,
+		.mutex = PTHREAD_MUTEX_INITIALIZER,
+		.changed = PTHREAD_COND_INITIALIZER,
+	};
+
+	parallel_for(threads, count, KEY_GRAIN, set_first_keys, &sorter);
+	ARRAY_PUSH(sorter.shared.waiting, (struct range){ items, count, 0, true });
+	parallel_run((unsigned)MIN(threads, count / SHARE_FROM), sort_shared_ranges, &sorter);
+	ARRAY_RELEASE(sorter.shared.waiting);
+}
+
+/* Seven bytes, then how many of them are real, since a name may end in NULs. */
+static void set_span_keys(const void *context, struct sort_item *items, size_t count, size_t level)
+{
+	(void)context;
+	for (size_t i = 0; i < count; i++) {
+		struct span rest =
+			span_after(*(struct span *)items[i].thing, level * SPAN_KEY_BYTES);
+		size_t size = MIN(rest.size, SPAN_KEY_BYTES);
+		uint64_t key = size << 1 | (rest.size > size);
+
+		for (size_t at = 0; at < size; at++)
+			key |= (uint64_t)(uint8_t)rest.data[at] << (56 - 8 * at);
+		items[i].key = key;
+	}
+}
+
+uint32_t *sort_spans(const struct span *spans, size_t count, unsigned threads)
+{
+	struct sort_item *items = memory_alloc(count, sizeof *items);
+	uint32_t *order = memory_alloc(count, sizeof *order);
+
+	for (size_t i = 0; i < count; i++)
+		items[i].thing = (void *)&spans[i];
+	sort_items(items, count, set_span_keys, NULL, threads);
+	for (size_t i = 0; i < count; i++)
+		order[i] = (uint32_t)((const struct span *)items[i].thing - spans);
+	free(items);
+	return order;
+}

@@ -1,0 +1,13 @@
+/* How much of the machine this process may use. */
+#ifndef BASE_SYSTEM_H
+#define BASE_SYSTEM_H
+
+#include <stdint.h>
+
+/* The CPUs in the affinity mask: at least 1. */
+unsigned system_cpus(void);
+
+/* Bytes: the least of physical memory, the resource limits and the control group's limits. */
+uint64_t system_memory(void);
+
+#endif

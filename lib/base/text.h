@@ -1,0 +1,27 @@
+/* Names are bytes; these make them safe where text is wanted. */
+#ifndef BASE_TEXT_H
+#define BASE_TEXT_H
+
+#include "base/buffer.h"
+
+/* What text_take() gives for a byte that starts no UTF-8 character. */
+#define TEXT_INVALID UINT32_MAX
+
+/* Takes one character, or one invalid byte, from `text`, which must not be empty. */
+uint32_t text_take(struct span *text);
+
+void text_add_character(struct buffer *out, uint32_t character);
+
+/* Appends valid UTF-8: U+FFFD stands for each invalid byte. */
+void text_add_utf8(struct buffer *out, struct span text);
+
+/* Appends `text` with each byte that could control a terminal written as \xNN. */
+void text_add_printable(struct buffer *out, struct span text);
+
+/* Appends a JSON string, with its quotes. It is safe inside an HTML script too. */
+void text_add_json(struct buffer *out, struct span text);
+
+/* Appends XML character data, fit for attributes too; controls become their Unicode pictures. */
+void text_add_xml(struct buffer *out, struct span text);
+
+#endif
