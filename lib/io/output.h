@@ -1,0 +1,49 @@
+/* Buffered output. The first failure is kept, later writes do nothing, and the close reports it. */
+#ifndef IO_OUTPUT_H
+#define IO_OUTPUT_H
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+#define OUTPUT_BLOCK (128 * KIB)
+
+struct output {
+	struct buffer pending; /* writers append here, then call output_drain() */
+	int fd;                /* -1 keeps everything in `pending` */
+	const char *name;
+	int failure; /* an errno value, or 0 */
+	uint64_t written;
+	struct buffer replaces; /* the file that a temporary one becomes, if any */
+};
+
+/* True for NULL, "-" and /dev/stdout. */
+bool output_is_stdout(const char *path);
+
+/*
+ * Opens `path`. A regular file is not touched before
+ * output_close() succeeds; symbolic links are followed and an existing mode is kept.
+ */
+MUST_CHECK bool output_open(struct output *output, const char *path, struct error *error);
+
+/* Writes to an open file, which messages call `name`. */
+void output_attach(struct output *output, int fd, const char *name);
+
+/* Writes out what is pending. False once anything has failed. */
+bool output_flush(struct output *output);
+
+/* The same, if a good deal is pending. */
+static inline bool output_drain(struct output *output)
+{
+	return output->pending.size < OUTPUT_BLOCK ? !output->failure : output_flush(output);
+}
+
+/* Writes many bytes without copying them. False once anything has failed. */
+bool output_write(struct output *output, struct span bytes);
+
+/* Flushes, and explains a failure. */
+MUST_CHECK bool output_check(struct output *output, struct error *error);
+
+/* Flushes, closes, and puts the file in its place. */
+MUST_CHECK bool output_close(struct output *output, struct error *error);
+
+#endif
