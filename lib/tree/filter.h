@@ -1,0 +1,40 @@
+/* Selects and reshapes stacks by their frames. */
+#ifndef TREE_FILTER_H
+#define TREE_FILTER_H
+
+#include "base/pattern.h"
+#include "base/string_list.h"
+#include "tree/profile.h"
+
+/* In the order that they apply. */
+enum filter_step {
+	FILTER_FOCUS,
+	FILTER_IGNORE,
+	FILTER_HIDE,
+	FILTER_FROM,
+	FILTER_UNTIL,
+	FILTER_RENAME,
+	FILTER_STEPS
+};
+
+struct filter {
+	struct string_list sources[FILTER_STEPS];
+	bool squash, reverse;
+	ARRAY(struct pattern *) patterns[FILTER_STEPS];
+};
+
+/* Makes the patterns from their sources. */
+MUST_CHECK bool filter_compile(struct filter *filter, struct error *error);
+
+/* Leaves the profile unsorted. */
+MUST_CHECK bool filter_apply(const struct filter *filter, struct profile *profile,
+                             struct error *error);
+
+/* Frees the patterns. */
+void filter_release(struct filter *filter);
+
+/* Sets `*matches` to a flag for each name of the profile, for the caller to free in any case. */
+MUST_CHECK bool profile_match(const struct profile *profile, struct pattern *pattern,
+                              bool **matches, struct error *error);
+
+#endif

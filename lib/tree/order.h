@@ -1,0 +1,23 @@
+/* The order of folded text: by the bytes of the stack, so `a` < `a.x` < `a;b`. */
+#ifndef TREE_ORDER_H
+#define TREE_ORDER_H
+
+#include "tree/profile.h"
+
+/*
+ * Sorts the stacks, sums equal ones and drops those of no weight. Every stack then reads back as
+ * itself: one with no frames becomes `[empty]`, and a root that would start a comment gets `#_`.
+ * Fails if a sum is outside the range of int64.
+ */
+MUST_CHECK bool profile_sort(struct profile *profile, struct error *error);
+
+/* The same for sums that are not final, and so may have any size. */
+void profile_sort_partial(struct profile *profile);
+
+/* The name for a root that no reader would take for a byte order mark, a comment or nothing. */
+uint32_t profile_safe_root(struct profile *profile, uint32_t frame, bool alone);
+
+/* The error for a sum out of range. Returns false. */
+bool fail_sum_too_large(struct span stack, struct error *error);
+
+#endif
