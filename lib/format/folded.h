@@ -1,0 +1,44 @@
+/* The folded format: `frame;frame;frame WEIGHT`, root first, one stack a line. */
+#ifndef FORMAT_FOLDED_H
+#define FORMAT_FOLDED_H
+
+#include "format/parser.h"
+#include "io/output.h"
+
+#define DIFF_WARNING                                                                               \
+	"every line ends in two numbers, like folded-diff output; only the last is taken as the weight"
+
+struct folded_options {
+	bool label_files; /* each input goes under a root frame of its path */
+	/* May be NULL. Becomes true if some line is not `stack before after`; see
+	 * folded_split_columns(). */
+	atomic_bool *has_one_column;
+};
+
+/* Its options are a `struct folded_options`, or NULL. */
+extern const struct text_format folded_format;
+
+/* Makes a comparison of what was read with `has_one_column`, if that stayed false. */
+void folded_split_columns(struct profile *profile, bool has_one_column);
+
+struct folded_line {
+	struct span stack; /* trimmed, though its frames may not be */
+	weight value;
+};
+
+enum folded_line_kind { FOLDED_STACK, FOLDED_NOTHING, FOLDED_BAD };
+
+/* Reads one line. The weight may be too large to fit; a lone CR in the stack is not looked for. */
+enum folded_line_kind folded_parse_line(struct span text, struct folded_line *line,
+                                        struct error *error);
+
+/* Fails if the line's weight is outside the range of int64. */
+MUST_CHECK bool folded_check_weight(const struct folded_line *line, struct error *error);
+
+/* True if a line's stack ends in a number too, as in folded-diff's output. */
+bool folded_has_two_columns(struct span stack, weight *before);
+
+/* Writes a sorted profile, in two columns if it compares. */
+void folded_write(const struct profile *profile, struct output *output);
+
+#endif

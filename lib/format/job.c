@@ -1,0 +1,35 @@
+#include "format/job.h"
+
+#include <inttypes.h>
+
+struct position job_position(const struct job *job, size_t file, uint64_t line)
+{
+	return (struct position){ job->first_file + file, input_name(job->files.paths[file].name),
+		                  line };
+}
+
+struct job job_part(const struct job *job, size_t first, size_t count)
+{
+	struct job part = *job;
+
+	part.files = (struct files){ job->files.paths + first, count };
+	part.first_file += first;
+	return part;
+}
+
+void job_warn(const struct job *job, struct position position, const char *message)
+{
+	tally_add(tallies_get(job->notes, span_of(message)), 0, position, SPAN(""));
+}
+
+bool job_skip(const struct job *job, struct position position, struct error *error)
+{
+	if (!job->lenient && position.line)
+		return FAIL_IN(error, "%s:%" PRIu64, position.name, position.line);
+	if (!job->lenient)
+		return FAIL_IN(error, "%s", position.name);
+	tally_add(tallies_get(job->notes,
+	                      position.line ? SPAN(NOTE_BAD_LINES) : SPAN(NOTE_BAD_FILES)),
+	          1, position, span_of(error->message));
+	return true;
+}

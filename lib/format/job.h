@@ -1,0 +1,32 @@
+/* What every reader is given: the inputs, how to treat bad ones, and where to leave notes. */
+#ifndef FORMAT_JOB_H
+#define FORMAT_JOB_H
+
+#include "format/tally.h"
+#include "io/paths.h"
+
+#define NOTE_BAD_LINES "bad lines or records skipped"
+#define NOTE_BAD_FILES "bad files skipped"
+
+struct job {
+	struct files files;
+	size_t first_file; /* where they start among all inputs */
+	unsigned threads;
+	bool lenient;
+	struct tallies *notes; /* for the user; a count of 0 makes one a plain warning */
+};
+
+struct position job_position(const struct job *job, size_t file, uint64_t line);
+
+/* The job for `count` of its files, from `first`. */
+struct job job_part(const struct job *job, size_t first, size_t count);
+
+void job_warn(const struct job *job, struct position position, const char *message);
+
+/*
+ * Deals with bad input, whose cause is in `error`. A lenient job notes it and returns true.
+ * Otherwise the position is put before the cause, and the result is false.
+ */
+MUST_CHECK bool job_skip(const struct job *job, struct position position, struct error *error);
+
+#endif
