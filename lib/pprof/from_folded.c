@@ -1,0 +1,166 @@
+#include "pprof/from_folded.h"
+
+#include "base/text.h"
+
+#define UNSYMBOLIZED SPAN("unsymbolized module")
+
+/* What a name has become. */
+struct known_frame {
+	uint32_t location; /* 0 until it is used */
+	const struct signature_rule *rule;
+};
+
+struct exporter {
+	struct pprof *pprof;
+	const struct profile *profile;
+	const struct export_options *options;
+	struct known_frame *known;
+	struct interner signatures; /* those met so far */
+	struct frames label_sets;   /* for each of them */
+	struct frames sample;
+	struct buffer record;
+};
+
+uint32_t pprof_add_text(struct pprof *pprof, struct span text)
+{
+	struct buffer valid = { 0 };
+	uint32_t index = interner_find(&pprof->strings, text);
+
+	if (index != NO_ID)
+		return index;
+	text_add_utf8(&valid, text);
+	index = interner_add(&pprof->strings, buffer_span(&valid));
+	buffer_release(&valid);
+	return index;
+}
+
+struct name_parts pprof_split_frame(struct span frame)
+{
+	return name_is_address(frame) ? (struct name_parts){ UNSYMBOLIZED, frame }
+	                              : name_split(frame);
+}
+
+static void add_frame(struct exporter *exporter, uint32_t frame)
+{
+	struct pprof *pprof = exporter->pprof;
+	struct span name = profile_name(exporter->profile, frame);
+	struct name_parts parts = pprof_split_frame(name);
+	struct pprof_function function = { .name = pprof_add_text(pprof, parts.function) };
+	struct pprof_location location = { 0 };
+	struct pprof_line line = { 0 };
+
+	function.system_name = pprof_add_text(pprof, parts.module);
+	line.function = pprof_add_function(pprof, function);
+	/* Saying that it has functions keeps pprof from looking for the binary. */
+	if (parts.function.size < name.size)
+		location.mapping = pprof_add_mapping(
+			pprof, &(struct pprof_mapping){ .file = function.system_name,
+		                                        .has_functions = true });
+	exporter->record.size = 0;
+	buffer_add_bytes(&exporter->record, &location, sizeof location);
+	buffer_add_bytes(&exporter->record, &line, sizeof line);
+	exporter->known[frame] =
+		(struct known_frame){ pprof_add_location(pprof, &exporter->record),
+		                      signatures_for_function(&exporter->options->signatures,
+		                                              parts.function) };
+}
+
+static struct pprof_label text_label(struct pprof *pprof, struct key_value pair)
+{
+	uint32_t key = pprof_add_text(pprof, pair.key);
+
+	return (struct pprof_label){ .key = key, .text = pprof_add_text(pprof, pair.value) };
+}
+
+static uint32_t labels_with(struct exporter *exporter, struct span signature)
+{
+	uint32_t id = interner_add(&exporter->signatures, signature);
+
+	if (id == exporter->label_sets.count) {
+		ARRAY(struct pprof_label) labels = { 0 };
+
+		for (size_t i = 0; i < exporter->options->labels.count; i++)
+			ARRAY_PUSH(labels,
+			           text_label(exporter->pprof, exporter->options->labels.items[i]));
+		if (signature.size)
+			ARRAY_PUSH(labels,
+			           text_label(exporter->pprof,
+			                      (struct key_value){ SPAN("signature"), signature }));
+		ARRAY_PUSH(exporter->label_sets,
+		           pprof_add_labels(exporter->pprof, labels.items, labels.count));
+		ARRAY_RELEASE(labels);
+	}
+	return exporter->label_sets.items[id];
+}
+
+static bool whole_value(struct exporter *exporter, const struct stack *stack, int64_t *value,
+                        struct error *error)
+{
+	weight scale = exporter->options->scale;
+	weight whole = weight_scale(stack->value, scale ? scale : WEIGHT(1), WEIGHT(WEIGHT_ONE),
+	                            ROUND_NEAREST);
+
+	*value = (int64_t)whole;
+	if (*value == whole && (scale || WEIGHT(whole) == stack->value))
+		return true;
+	exporter->record.size = 0;
+	profile_spell(exporter->profile, stack->frames, stack->depth, &exporter->record);
+	return FAIL(
+		error,
+		*value == whole
+			? "the weight of '%s' is a fraction, and pprof holds only integers; use --scale F, as in --scale 1000"
+			: "the scaled weight of '%s' overflows a 64-bit integer; use a smaller --scale",
+		EXCERPT(buffer_span(&exporter->record)));
+}
+
+static bool add_stack(struct exporter *exporter, const struct stack *stack, struct error *error)
+{
+	const struct signatures *signatures = &exporter->options->signatures;
+	const struct signature_rule *rule = NULL,
+				    *by_depth = signatures_for_depth(signatures, stack->depth);
+	uint32_t *record;
+	int64_t value;
+
+	if (!whole_value(exporter, stack, &value, error))
+		return false;
+	if (!value)
+		return true;
+	ARRAY_RESERVE(exporter->sample, 1 + (size_t)stack->depth);
+	record = exporter->sample.items;
+	for (uint32_t level = 0; level < stack->depth; level++) {
+		const struct known_frame *known = &exporter->known[stack->frames[level]];
+
+		if (UNLIKELY(!known->location))
+			add_frame(exporter, stack->frames[level]);
+		record[stack->depth - level] = known->location;
+		rule = known->rule ? known->rule : rule;
+	}
+	rule = by_depth ? by_depth : rule;
+	record[0] = labels_with(exporter, rule                        ? rule->value
+	                                  : signatures->fallback.size ? signatures->fallback
+	                                                              : SPAN(""));
+	return pprof_accumulate(
+		pprof_sample_values(exporter->pprof, record, 1 + (size_t)stack->depth), value, 1,
+		error);
+}
+
+bool pprof_from_folded(struct pprof *pprof, const struct profile *profile,
+                       const struct export_options *options, struct error *error)
+{
+	struct exporter exporter = {
+		.pprof = pprof,
+		.profile = profile,
+		.options = options,
+		.known = memory_zeroed(interner_count(&profile->names), sizeof(struct known_frame)),
+	};
+	bool ok = true;
+
+	for (size_t i = 0; ok && i < profile->stacks.count; i++)
+		ok = add_stack(&exporter, profile_stack(profile, i), error);
+	free(exporter.known);
+	interner_release(&exporter.signatures);
+	ARRAY_RELEASE(exporter.label_sets);
+	ARRAY_RELEASE(exporter.sample);
+	buffer_release(&exporter.record);
+	return ok;
+}
