@@ -1,0 +1,50 @@
+/* folded-filter: select and reshape stacks by their frames. */
+#include "cli/profiles.h"
+#include "format/folded.h"
+#include "tree/filter.h"
+#include "tree/names.h"
+#include "tree/order.h"
+
+static const struct about about = {
+	.name = "folded-filter",
+	.summary = "Select and reshape stacks. Each RE is a PCRE2 pattern, tried on whole frames.",
+	.example = "folded-filter --from '^handle_request$' --hide '^std::' cpu.folded",
+};
+
+int main(int argc, char **argv)
+{
+	static struct filter filter;
+	struct string_list *sources = filter.sources;
+	struct name_options names = { 0 };
+	weight scale = WEIGHT(1);
+	const struct cli_option options[] = {
+		CLI_NAME_OPTIONS(&names),
+		CLI_LIST(0, "focus", &sources[FILTER_FOCUS], "RE",
+		         "keep only stacks that have such a frame"),
+		CLI_LIST(0, "ignore", &sources[FILTER_IGNORE], "RE",
+		         "drop stacks that have such a frame"),
+		CLI_LIST(0, "hide", &sources[FILTER_HIDE], "RE", "drop such frames"),
+		CLI_LIST(0, "from", &sources[FILTER_FROM], "RE",
+		         "start at the outermost match; drop other stacks"),
+		CLI_LIST(0, "until", &sources[FILTER_UNTIL], "RE",
+		         "cut what is below the outermost match"),
+		CLI_LIST(0, "rename", &sources[FILTER_RENAME], "s/RE/TEXT/", "rewrite names"),
+		CLI_FLAG(0, "squash", &filter.squash, "make direct recursion one frame"),
+		CLI_FLAG(0, "reverse", &filter.reverse, "put the leaf first"),
+		CLI_NUMBER(0, "scale", &scale, "F", "multiply weights by F"),
+		CLI_END,
+	};
+	struct cli *cli = cli_start(&about, options, argc, argv);
+	struct profile *profile;
+
+	cli_check(cli, filter_compile(&filter, &cli->error));
+	profile = cli_read(cli, &folded_format, NULL);
+	profile_tidy_names(profile, &names);
+	cli_check(cli, filter_apply(&filter, profile, &cli->error));
+	if (scale != WEIGHT(1)) {
+		/* Whole sums are scaled, so that rounding does not depend on the threads. */
+		profile_sort_partial(profile);
+		profile_scale(profile, scale, WEIGHT(1));
+	}
+	cli_finish_folded(cli, profile);
+}

@@ -1,0 +1,34 @@
+/* perf2folded: collapse the samples that perf script prints. */
+#include "cli/profiles.h"
+#include "format/perf.h"
+#include "tree/names.h"
+
+static const struct about about = {
+	.name = "perf2folded",
+	.summary = "Turn the output of perf script into folded stacks.",
+	.example = "perf script | perf2folded --kernel | folded2svg -o cpu.svg",
+};
+
+int main(int argc, char **argv)
+{
+	struct perf_options perf = { 0 };
+	struct event_choice event = { .noun = "event" };
+	struct name_options names = { 0 };
+	const struct cli_option options[] = {
+		CLI_TEXT('e', "event", &event.wanted, "NAME",
+		         "take this event instead of the first"),
+		CLI_FLAG(0, "samples", &perf.samples, "count samples instead of summing periods"),
+		CLI_FLAG(0, "pid", &perf.pid, "add the process id to the command name"),
+		CLI_FLAG(0, "tid", &perf.tid, "add the process and thread ids to it"),
+		CLI_FLAG(0, "no-comm", &perf.no_comm, "leave out the command name"),
+		CLI_FLAG(0, "kernel", &perf.kernel, "mark kernel frames with _[k]"),
+		CLI_FLAG(0, "jit", &perf.jit, "mark JIT-compiled frames with _[j]"),
+		CLI_NAME_OPTIONS(&names),
+		CLI_END,
+	};
+	struct cli *cli = cli_start(&about, options, argc, argv);
+	struct profile *profile = cli_read_event(cli, &perf_format, &perf, event);
+
+	profile_tidy_names(profile, &names);
+	cli_finish_folded(cli, profile);
+}

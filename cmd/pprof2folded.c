@@ -1,0 +1,39 @@
+/* pprof2folded: print pprof profiles as folded stacks. */
+#include "cli/profiles.h"
+#include "pprof/to_folded.h"
+
+static const struct about about = {
+	.name = "pprof2folded",
+	.summary = "Print one sample type of pprof profiles as folded stacks.",
+	.example = "pprof2folded --type alloc_space heap.pb.gz | folded-top",
+};
+
+int main(int argc, char **argv)
+{
+	static struct import_options import;
+	static struct column column;
+	bool list_types = false;
+	const struct cli_option options[] = {
+		CLI_TEXT(0, "type", &column.wanted, "NAME",
+		         "the sample type (default: the profile's own)"),
+		CLI_FLAG(0, "list-types", &list_types, "list the sample types instead"),
+		CLI_FLAG(0, "lines", &import.lines, "add the file and line to each frame"),
+		CLI_LIST(0, "label-root", &import.label_roots, "KEY",
+		         "make this label a root frame, KEY=VALUE"),
+		CLI_LIST(0, "where", &import.where, "KEY=VALUE",
+		         "take only samples with this label"),
+		CLI_END,
+	};
+	struct cli *cli = cli_start(&about, options, argc, argv);
+	struct profile *profile = cli_new_profile(cli);
+
+	for (size_t i = 0; i < import.where.count; i++)
+		if (!strchr(import.where.items[i], '='))
+			cli_usage(cli, "--where needs KEY=VALUE, not '%s'", import.where.items[i]);
+	if (list_types) {
+		cli_check(cli, pprof_list_types(&cli->job, &cli_output(cli)->pending, &cli->error));
+		cli_finish(cli, EXIT_SUCCESS);
+	}
+	cli_check(cli, pprof_to_folded(&cli->job, &column, &import, profile, &cli->error));
+	cli_finish_folded(cli, profile);
+}

@@ -1,0 +1,252 @@
+#include "cli/cli.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+#include "base/parallel.h"
+#include "base/system.h"
+#include "base/text.h"
+#include "cli/progress.h"
+#include "io/temporary.h"
+
+/* The allocator has no way to pass it on. */
+static const char *program_name;
+
+static void write_stderr(struct span text)
+{
+	ssize_t count;
+
+	while (text.size && (count = write(STDERR_FILENO, text.data, text.size)) > 0)
+		text = span_after(text, (size_t)count);
+}
+
+static _Noreturn void exit_in_trouble(void)
+{
+	temporary_discard();
+	_exit(EXIT_TROUBLE);
+}
+
+static void die_of_memory(void)
+{
+	progress_stop();
+	write_stderr(span_of(program_name));
+	write_stderr(SPAN(": out of memory; raise the limit, or trim or split the input\n"));
+	exit_in_trouble();
+}
+
+static void say(const struct cli *cli, const struct error *what)
+{
+	struct buffer line = { 0 };
+
+	progress_stop();
+	buffer_printf(&line, "%s: ", cli->about->name);
+	text_add_printable(&line, span_of(what->message));
+	buffer_add_char(&line, '\n');
+	write_stderr(buffer_span(&line));
+	buffer_release(&line);
+}
+
+void cli_say(const struct cli *cli, const char *format, ...)
+{
+	struct error what;
+
+	ERROR_FORMAT_ARGUMENTS(&what, format);
+	say(cli, &what);
+}
+
+void cli_die(struct cli *cli, const char *format, ...)
+{
+	struct error what;
+
+	ERROR_FORMAT_ARGUMENTS(&what, format);
+	/* Where SIGPIPE is ignored, a closed pipe still ends the program in silence. */
+	if (cli->output.failure != EPIPE)
+		say(cli, &what);
+	exit_in_trouble();
+}
+
+void cli_usage(struct cli *cli, const char *format, ...)
+{
+	struct error what;
+
+	ERROR_FORMAT_ARGUMENTS(&what, format);
+	cli_die(cli, "%s; see %s --help", what.message, cli->about->name);
+}
+
+static void prepare_process(const struct about *about)
+{
+	program_name = about->name;
+	memory_on_exhaustion(die_of_memory);
+	/* Passing `ulimit -f` is then a failed write like any other. */
+	(void)signal(SIGXFSZ, SIG_IGN);
+#ifdef M_ARENA_MAX
+	/* An arena for each thread would take 64 MiB of `ulimit -v`, and we seldom call malloc().
+	 */
+	(void)mallopt(M_ARENA_MAX, 1);
+#endif
+}
+
+void cli_add_operand(struct cli *cli, const char *operand)
+{
+	cli_check(cli, paths_add(&cli->paths, operand, cli->match, &cli->error));
+	ARRAY_PUSH(cli->operands, (struct operand){ operand, cli->paths.list.count });
+	cli->job.files = (struct files){ cli->paths.list.items, cli->paths.list.count };
+}
+
+static void add_listed_operands(struct cli *cli, const char *list_path)
+{
+	struct span names;
+
+	cli_check(cli, input_read_file(list_path, SIZE_MAX, &cli->listed_names, &cli->error));
+	buffer_string(&cli->listed_names);
+	names = buffer_span(&cli->listed_names);
+	if (!span_has(names, '\0') && span_has(names, '\n'))
+		cli_die(cli, "%s: the names must end in NUL, not in a newline; use find -print0",
+		        input_name(list_path));
+	while (names.size) {
+		struct span name = span_take_until(&names, '\0');
+
+		if (name.size)
+			cli_add_operand(cli, name.data);
+	}
+}
+
+/* Standard input can be read once, and two readers at a time would each get a part. */
+static void check_stdin_once(struct cli *cli, const char *list_path)
+{
+	size_t uses = list_path && strcmp(list_path, "-") == 0;
+
+	for (size_t i = 0; i < cli->operands.count; i++)
+		uses += strcmp(cli->operands.items[i].name, "-") == 0;
+	if (uses > 1)
+		cli_usage(cli, "standard input can be read only once");
+}
+
+struct cli *cli_start(const struct about *about, const struct cli_option *options, int argc,
+                      char **argv)
+{
+	static struct cli only;
+	struct cli *cli = &only;
+	const char *list_path = NULL;
+	uint64_t threads = 0;
+	bool help = false, version = false, table = false;
+	const struct cli_option common[] = {
+		CLI_TEXT('o', "output", &cli->output_path, "FILE",
+		         "replace FILE, all at once, with the output"),
+		CLI_ORDINAL('j', "threads", &threads, "N", "use N threads"),
+		CLI_FLAG(0, "lenient", &cli->job.lenient, "skip bad lines, records and files"),
+		CLI_TEXT(0, "match", &cli->match, "GLOB",
+		         "in directories, read only files named so"),
+		CLI_TEXT(0, "files0-from", &list_path, "FILE",
+		         "read input names, ended by NUL, from FILE"),
+		CLI_FLAG('h', "help", &help, "show a summary of the options"),
+		CLI_FLAG(0, "version", &version, "show the version"),
+		CLI_FLAG(0, "list-options", &table, "print the options as a table, for completion"),
+		CLI_END,
+	};
+	const struct cli_option *const tables[] = { options, common, NULL };
+
+	prepare_process(about);
+	cli->about = about;
+	if (!options_parse(tables, argc, argv, &cli->line, &cli->error))
+		cli_usage(cli, "%s", cli->error.message);
+	if (help || version || table) {
+		struct buffer *out = &cli->output.pending;
+
+		cli->output_path = NULL;
+		cli_output(cli);
+		if (help)
+			help_add(out, about, options, common);
+		else if (version)
+			buffer_printf(out, "%s (foldutils) %s\n", about->name, FOLDUTILS_VERSION);
+		else
+			for (size_t i = 0; tables[i]; i++)
+				help_add_table(out, tables[i]);
+		cli_finish(cli, EXIT_SUCCESS);
+	}
+	cli->job.threads = (unsigned)MIN(threads ? threads : system_cpus(), MAX_THREADS);
+	cli->job.notes = &cli->notes;
+	for (size_t i = 0; i < cli->line.operands.count; i++)
+		cli_add_operand(cli, cli->line.operands.items[i]);
+	if (list_path)
+		add_listed_operands(cli, list_path);
+	else if (!cli->operands.count)
+		cli_add_operand(cli, "-");
+	check_stdin_once(cli, list_path);
+	progress_start(about->name, cli->paths.bytes);
+	return cli;
+}
+
+void *cli_own(struct cli *cli, void *block)
+{
+	ARRAY_PUSH(cli->owned, block);
+	return block;
+}
+
+bool cli_given(const struct cli *cli, const char *name)
+{
+	for (size_t i = 0; i < cli->line.given.count; i++)
+		if (strcmp(cli->line.given.items[i], name) == 0)
+			return true;
+	return false;
+}
+
+struct job cli_operand_job(const struct cli *cli, size_t index)
+{
+	size_t first = index ? cli->operands.items[index - 1].end : 0;
+
+	return job_part(&cli->job, first, cli->operands.items[index].end - first);
+}
+
+bool cli_to_terminal(const struct cli *cli)
+{
+	return output_is_stdout(cli->output_path) && isatty(STDOUT_FILENO);
+}
+
+void cli_refuse_terminal(struct cli *cli)
+{
+	if (cli_to_terminal(cli))
+		cli_die(cli, "will not write binary data to a terminal; use -o FILE or a pipe");
+}
+
+struct output *cli_output(struct cli *cli)
+{
+	if (!cli->output.name) {
+		if (cli_to_terminal(cli))
+			progress_stop();
+		cli_check(cli, output_open(&cli->output, cli->output_path, &cli->error));
+	}
+	return &cli->output;
+}
+
+static void print_note(const struct cli *cli, struct tally *note)
+{
+	struct buffer line = { 0 };
+
+	buffer_add(&line, span_of(note->first.name));
+	if (note->first.line)
+		buffer_printf(&line, ":%" PRIu64, note->first.line);
+	buffer_printf(&line, ": %s", note->what.data);
+	if (note->count)
+		buffer_printf(&line, ": %" PRIu64 "%s", note->count,
+		              note->count > 1 ? ", the first here" : "");
+	if (note->detail.size)
+		buffer_printf(&line, ": %s", buffer_string(&note->detail));
+	cli_say(cli, "%s", buffer_string(&line));
+	buffer_release(&line);
+}
+
+void cli_finish(struct cli *cli, int status)
+{
+	cli_check(cli, output_close(cli_output(cli), &cli->error));
+	progress_stop();
+	tallies_sort(&cli->notes);
+	for (size_t i = 0; i < cli->notes.list.count; i++)
+		print_note(cli, &cli->notes.list.items[i]);
+	exit(status);
+}

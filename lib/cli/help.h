@@ -1,0 +1,21 @@
+/* What a program says about itself. */
+#ifndef CLI_HELP_H
+#define CLI_HELP_H
+
+#include "cli/options.h"
+
+struct about {
+	const char *name;
+	const char *operands; /* NULL for the usual [FILE|DIR]... */
+	const char *summary;
+	const char *example;
+};
+
+/* `own` options get a line each; the `common` ones are only named. */
+void help_add(struct buffer *out, const struct about *about, const struct cli_option *own,
+              const struct cli_option *common);
+
+/* One line an option, for making completions: letter, name, value and help, parted by tabs. */
+void help_add_table(struct buffer *out, const struct cli_option *options);
+
+#endif

@@ -1,0 +1,56 @@
+#include "cli/profiles.h"
+
+#include "format/folded.h"
+#include "tree/order.h"
+
+struct profile *cli_new_profile(struct cli *cli)
+{
+	struct profile *profile = memory_zeroed(1, sizeof *profile);
+
+	profile->threads = cli->job.threads;
+	return cli_own(cli, profile);
+}
+
+static struct profile *read_job(struct cli *cli, const struct job *job, struct read_plan plan)
+{
+	struct profile *profile = cli_new_profile(cli);
+
+	cli_check(cli, read_text(job, &plan, profile, &cli->error));
+	return profile;
+}
+
+struct profile *cli_read(struct cli *cli, const struct text_format *format, const void *options)
+{
+	return read_job(cli, &cli->job, (struct read_plan){ .format = format, .options = options });
+}
+
+struct profile *cli_read_event(struct cli *cli, const struct text_format *format,
+                               const void *options, struct event_choice choice)
+{
+	struct read_plan plan = { .format = format, .options = options };
+	struct profile *profile = cli_new_profile(cli);
+
+	cli_check(cli, read_one_event(&cli->job, plan, choice, profile, &cli->error));
+	return profile;
+}
+
+struct profile *cli_read_folded(struct cli *cli, const struct job *job)
+{
+	struct profile *profile =
+		read_job(cli, job, (struct read_plan){ .format = &folded_format });
+
+	cli_sort(cli, profile);
+	return profile;
+}
+
+void cli_sort(struct cli *cli, struct profile *profile)
+{
+	cli_check(cli, profile_sort(profile, &cli->error));
+}
+
+void cli_finish_folded(struct cli *cli, struct profile *profile)
+{
+	cli_sort(cli, profile);
+	folded_write(profile, cli_output(cli));
+	cli_finish(cli, EXIT_SUCCESS);
+}
