@@ -22,6 +22,11 @@ static inline bool is_blank(char c)
 	return c == ' ' || c == '\t';
 }
 
+static inline bool is_space(char c)
+{
+	return is_blank(c) || c == '\n' || c == '\r';
+}
+
 static inline bool is_nul(char c)
 {
 	return c == '\0';

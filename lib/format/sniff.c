@@ -94,11 +94,6 @@ static bool is_pyroscope_tree(struct span head)
 	return span_skip(&head, SPAN("\0\0")) && head.size > 3 && head.data[0];
 }
 
-static bool is_space(char c)
-{
-	return is_blank(c) || c == '\n' || c == '\r';
-}
-
 static bool is_json_object(struct span head)
 {
 	head = span_after(head, span_leading(head, is_space));

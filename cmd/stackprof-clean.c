@@ -1,0 +1,64 @@
+/* stackprof-clean: put Ruby's garbage collection and IO wait back under their cause. */
+#include "cli/profiles.h"
+#include "stackprof/fold.h"
+#include "stackprof/json_write.h"
+#include "stackprof/load.h"
+
+enum { WEIGH_SAMPLES, WEIGH_TIME };
+
+static const struct about about = {
+	.name = "stackprof-clean",
+	.summary = "Fold stackprof dumps, with GC and IO wait under the code that caused them.",
+	.example = "stackprof-clean --weight=time tmp/stackprof-*.dump | folded2svg -o wall.svg",
+};
+
+static _Noreturn void clean_to_json(struct cli *cli, const struct clean_rules *rules)
+{
+	struct dump *dump = cli_own(cli, memory_zeroed(1, sizeof *dump));
+	uint64_t line;
+
+	if (cli->job.files.count != 1)
+		cli_usage(cli, "--json takes one dump");
+	if (cli_given(cli, "timeline") || cli_given(cli, "weight") || cli_given(cli, "lines"))
+		cli_usage(
+			cli,
+			"--timeline, --weight and --lines are for folded output; --json keeps all that anyway");
+	if (!dump_load(dump, &cli->job.files.paths[0], (struct dump_wants){ true, true }, &line,
+	               &cli->error)) {
+		cli_check(cli, job_skip(&cli->job,
+		                        job_position(&cli->job, 0, cli->job.lenient ? 0 : line),
+		                        &cli->error));
+		dump_release(dump);
+	}
+	dump_clean(dump, rules);
+	json_write(dump, cli_output(cli));
+	cli_finish(cli, EXIT_SUCCESS);
+}
+
+int main(int argc, char **argv)
+{
+	static struct fold_options fold;
+	unsigned weigh = WEIGH_SAMPLES;
+	bool timeline = false, json = false;
+	const struct cli_option options[] = {
+		CLI_CHOICE(0, "gc", &fold.rules.gc, "attach|keep|drop",
+		           "what to do with garbage collection"),
+		CLI_CHOICE(0, "io", &fold.rules.io, "attach|keep|drop", "what to do with IO wait"),
+		CLI_LIST(0, "io-frame", &fold.rules.io_frames, "NAME",
+		         "one more frame that is idle as a leaf"),
+		CLI_CHOICE(0, "weight", &weigh, "samples|time", "count samples, or microseconds"),
+		CLI_FLAG(0, "timeline", &timeline, "keep time order, for a flame chart"),
+		CLI_FLAG(0, "lines", &fold.lines, "add the file and line to each frame"),
+		CLI_FLAG(0, "json", &json, "write a dump for speedscope or stackprof"),
+		CLI_END,
+	};
+	struct cli *cli = cli_start(&about, options, argc, argv);
+	struct profile *profile = cli_new_profile(cli);
+
+	if (json)
+		clean_to_json(cli, &fold.rules);
+	fold.by_time = weigh == WEIGH_TIME;
+	profile->keeps_order = timeline;
+	cli_check(cli, stackprof_fold(&cli->job, &fold, profile, &cli->error));
+	cli_finish_folded(cli, profile);
+}

@@ -1,0 +1,12 @@
+/* Reads a dump in either of its forms. */
+#ifndef STACKPROF_LOAD_H
+#define STACKPROF_LOAD_H
+
+#include "io/paths.h"
+#include "stackprof/builder.h"
+
+/* Fills an empty dump. Errors name neither the file nor `*line`, which is 0 if there is none. */
+MUST_CHECK bool dump_load(struct dump *dump, struct path *path, struct dump_wants wants,
+                          uint64_t *line, struct error *error);
+
+#endif
