@@ -16,7 +16,7 @@ COMPILE = $(CC) -std=c11 -pthread $(WARNINGS) $(DEFINES) $(INCLUDES) $(CPPFLAGS)
 PROGRAMS := $(basename $(notdir $(wildcard cmd/*.c)))
 LIBRARY := $(BUILD)/libfolded.a
 LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/*/*.c)) $(BUILD)/generated/profile.pb-c.o
-GENERATED := $(BUILD)/generated/profile.pb-c.h
+GENERATED := $(addprefix $(BUILD)/generated/,profile.pb-c.h flame.css.inc flame.js.inc)
 
 all: $(PROGRAMS:%=$(BUILD)/bin/%)
 
@@ -24,12 +24,16 @@ $(BUILD)/generated/%.pb-c.c $(BUILD)/generated/%.pb-c.h: proto/%.proto
 	@mkdir -p $(@D)
 	$(PROTOC_C) --proto_path=proto --c_out=$(@D) $<
 
+$(BUILD)/generated/%.inc: lib/svg/%
+	@mkdir -p $(@D)
+	od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
+
 $(BUILD)/generated/%.o: $(BUILD)/generated/%.c
 	$(COMPILE) -w -c -o $@ $<
 
 $(BUILD)/%.o: %.c | $(GENERATED)
 	@mkdir -p $(@D)
-	$(COMPILE) -MMD -MP -c -o $@ $<
+	$(COMPILE) -MD -MP -c -o $@ $<
 
 $(LIBRARY): $(LIBRARY_OBJECTS)
 	rm -f $@

@@ -64,7 +64,7 @@ int main(int argc, char **argv)
 		cli_usage(cli, "--into-parent and --drop cannot both be used");
 	if (!has_rule(cli))
 		rules.max_nodes = DEFAULT_MAX_NODES;
-	profile = cli_read_folded(cli, &cli->job);
+	profile = cli_read_folded(cli);
 	summary = profile_trim(profile, &rules);
 	if (verbose)
 		report(cli, summary);

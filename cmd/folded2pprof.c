@@ -111,7 +111,6 @@ int main(int argc, char **argv)
 		cli_check(cli, input_read_file(signatures, RECORD_LIMIT, &rules, &cli->error) &&
 		                       signatures_parse(&export.signatures, buffer_span(&rules),
 		                                        signatures, &cli->error));
-	cli_check(cli,
-	          pprof_from_folded(pprof, cli_read_folded(cli, &cli->job), &export, &cli->error));
+	cli_check(cli, pprof_from_folded(pprof, cli_read_folded(cli), &export, &cli->error));
 	cli_finish_pprof(cli, pprof, level);
 }

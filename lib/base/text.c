@@ -1,6 +1,8 @@
 #include "base/text.h"
 
 #define REPLACEMENT 0xfffdU
+/* From the CJK blocks on, nearly every character is two columns wide. */
+#define FIRST_WIDE 0x2e80U
 #define CONTROL_PICTURES 0x2400U
 
 uint32_t text_take(struct span *text)
@@ -36,6 +38,22 @@ void text_add_character(struct buffer *out, uint32_t character)
 	buffer_add_char(out, (char)(leads[more] | character >> 6 * more));
 	while (more--)
 		buffer_add_char(out, (char)(0x80 | (character >> 6 * more & 0x3f)));
+}
+
+struct span text_fit(struct span text, size_t columns)
+{
+	struct span rest = text, fitting = span_head(text, 0);
+
+	for (size_t used = 0; rest.size;) {
+		uint32_t character = text_take(&rest);
+
+		used += character >= FIRST_WIDE && character != TEXT_INVALID ? 2 : 1;
+		if (used > columns)
+			return fitting;
+		if (used < columns)
+			fitting = span_between(text.data, rest.data);
+	}
+	return text;
 }
 
 /* Appends what stands for one character, whose bytes are `bytes`. */

@@ -12,6 +12,11 @@ uint32_t text_take(struct span *text);
 
 void text_add_character(struct buffer *out, uint32_t character);
 
+/* `text`, or as much of it as leaves room for an ellipsis, in `columns` of a fixed-width font. */
+struct span text_fit(struct span text, size_t columns);
+
+#define TEXT_ELLIPSIS SPAN("\xe2\x80\xa6")
+
 /* Appends valid UTF-8: U+FFFD stands for each invalid byte. */
 void text_add_utf8(struct buffer *out, struct span text);
 

@@ -117,6 +117,23 @@ void buffer_add_weight(struct buffer *buffer, weight value)
 	}
 }
 
+void buffer_add_grouped(struct buffer *buffer, weight value)
+{
+	size_t first = buffer->size + (value < 0);
+
+	buffer_add_weight(buffer, value);
+	for (size_t digits = span_leading(span_after(buffer_span(buffer), first), is_digit);
+	     digits > 3;) {
+		char *comma;
+
+		digits -= 3;
+		buffer_reserve(buffer, 1);
+		comma = buffer->data + first + digits;
+		memmove(comma + 1, comma, buffer->size++ - first - digits);
+		*comma = ',';
+	}
+}
+
 /* a * b / c a bit of b at a time, for products that need more than 128 bits. */
 static magnitude long_divide(magnitude a, magnitude b, magnitude c, magnitude *remainder)
 {

@@ -44,6 +44,9 @@ MUST_CHECK bool weight_parse(struct span text, weight *value);
 /* Appends the value with no exponent and no trailing zeros. */
 void buffer_add_weight(struct buffer *buffer, weight value);
 
+/* The same with commas between thousands, for people to read. */
+void buffer_add_grouped(struct buffer *buffer, weight value);
+
 enum rounding { ROUND_TOWARD_ZERO, ROUND_NEAREST, ROUND_AWAY };
 
 /* value * numerator / denominator, exact but for the last rounding, and at most the ceiling. */

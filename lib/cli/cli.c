@@ -3,6 +3,8 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <signal.h>
+#include <sys/ioctl.h>
+#include <termios.h>
 #include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
@@ -13,6 +15,8 @@
 #include "base/text.h"
 #include "cli/progress.h"
 #include "io/temporary.h"
+
+#define USUAL_COLUMNS 80
 
 /* The allocator has no way to pass it on. */
 static const char *program_name;
@@ -206,6 +210,16 @@ struct job cli_operand_job(const struct cli *cli, size_t index)
 bool cli_to_terminal(const struct cli *cli)
 {
 	return output_is_stdout(cli->output_path) && isatty(STDOUT_FILENO);
+}
+
+size_t cli_terminal_columns(const struct cli *cli)
+{
+	struct winsize size;
+
+	if (!cli_to_terminal(cli))
+		return 0;
+	return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col
+	                                                                   : USUAL_COLUMNS;
 }
 
 void cli_refuse_terminal(struct cli *cli)

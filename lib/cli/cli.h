@@ -50,7 +50,10 @@ void cli_add_operand(struct cli *cli, const char *operand);
 /* True if the output will go to a terminal. */
 bool cli_to_terminal(const struct cli *cli);
 
-/* Exits if it will, before any work is done for binary output. */
+/* The width of that terminal; 0 if the output goes to none. */
+size_t cli_terminal_columns(const struct cli *cli);
+
+/* Exits if the output is a terminal, before any work is done for binary output. */
 void cli_refuse_terminal(struct cli *cli);
 
 /* The output, opened by the first call. Call it late, when bad input can no longer turn up. */

@@ -3,6 +3,8 @@
 #include "format/folded.h"
 #include "tree/order.h"
 
+#define SCREEN_ROWS 20
+
 struct profile *cli_new_profile(struct cli *cli)
 {
 	struct profile *profile = memory_zeroed(1, sizeof *profile);
@@ -11,8 +13,10 @@ struct profile *cli_new_profile(struct cli *cli)
 	return cli_own(cli, profile);
 }
 
-static struct profile *read_job(struct cli *cli, const struct job *job, struct read_plan plan)
+struct profile *cli_read_job(struct cli *cli, const struct job *job,
+                             const struct text_format *format, const void *options)
 {
+	struct read_plan plan = { .format = format, .options = options };
 	struct profile *profile = cli_new_profile(cli);
 
 	cli_check(cli, read_text(job, &plan, profile, &cli->error));
@@ -21,7 +25,7 @@ static struct profile *read_job(struct cli *cli, const struct job *job, struct r
 
 struct profile *cli_read(struct cli *cli, const struct text_format *format, const void *options)
 {
-	return read_job(cli, &cli->job, (struct read_plan){ .format = format, .options = options });
+	return cli_read_job(cli, &cli->job, format, options);
 }
 
 struct profile *cli_read_event(struct cli *cli, const struct text_format *format,
@@ -34,10 +38,9 @@ struct profile *cli_read_event(struct cli *cli, const struct text_format *format
 	return profile;
 }
 
-struct profile *cli_read_folded(struct cli *cli, const struct job *job)
+struct profile *cli_read_folded(struct cli *cli)
 {
-	struct profile *profile =
-		read_job(cli, job, (struct read_plan){ .format = &folded_format });
+	struct profile *profile = cli_read(cli, &folded_format, NULL);
 
 	cli_sort(cli, profile);
 	return profile;
@@ -46,6 +49,14 @@ struct profile *cli_read_folded(struct cli *cli, const struct job *job)
 void cli_sort(struct cli *cli, struct profile *profile)
 {
 	cli_check(cli, profile_sort(profile, &cli->error));
+}
+
+struct table_style cli_table_style(const struct cli *cli, uint64_t rows)
+{
+	size_t columns = cli_terminal_columns(cli);
+
+	return (struct table_style){ columns && !cli_given(cli, "rows") ? SCREEN_ROWS : rows,
+		                     columns };
 }
 
 void cli_finish_folded(struct cli *cli, struct profile *profile)

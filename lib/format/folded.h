@@ -9,17 +9,16 @@
 	"every line ends in two numbers, like folded-diff output; only the last is taken as the weight"
 
 struct folded_options {
-	bool label_files; /* each input goes under a root frame of its path */
-	/* May be NULL. Becomes true if some line is not `stack before after`; see
-	 * folded_split_columns(). */
-	atomic_bool *has_one_column;
+	bool label_files;            /* each input goes under a root frame of its path */
+	atomic_bool *has_one_column; /* for folded_read_columns() alone */
 };
 
 /* Its options are a `struct folded_options`, or NULL. */
 extern const struct text_format folded_format;
 
-/* Makes a comparison of what was read with `has_one_column`, if that stayed false. */
-void folded_split_columns(struct profile *profile, bool has_one_column);
+/* As read_text(), but if every line is `stack before after`, the profile compares the two. */
+MUST_CHECK bool folded_read_columns(const struct job *job, struct profile *profile,
+                                    struct error *error);
 
 struct folded_line {
 	struct span stack; /* trimmed, though its frames may not be */

@@ -1,5 +1,6 @@
 #include "base/scan.h"
 #include "format/folded.h"
+#include "format/reader.h"
 
 /* The last stack read, which usually starts as the next one does. */
 struct folded_state {
@@ -219,7 +220,8 @@ const struct text_format folded_format = {
 	.release_state = release_folded,
 };
 
-void folded_split_columns(struct profile *profile, bool has_one_column)
+/* Until all is read, a first column is both counted in `before` and left in the leaf's name. */
+static void split_columns(struct profile *profile, bool has_one_column)
 {
 	profile->compares = !has_one_column && profile->stacks.count;
 	for (size_t i = 0; i < profile->stacks.count; i++) {
@@ -233,4 +235,16 @@ void folded_split_columns(struct profile *profile, bool has_one_column)
 		else if (take_number(&name, &before))
 			*leaf = interner_add(&profile->names, name);
 	}
+}
+
+bool folded_read_columns(const struct job *job, struct profile *profile, struct error *error)
+{
+	atomic_bool has_one_column = false;
+	struct folded_options options = { .has_one_column = &has_one_column };
+	struct read_plan plan = { .format = &folded_format, .options = &options };
+
+	if (!read_text(job, &plan, profile, error))
+		return false;
+	split_columns(profile, has_one_column);
+	return true;
 }

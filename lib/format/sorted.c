@@ -184,7 +184,7 @@ static bool write_sum(struct merger *merger, struct output *output)
 		merger->sum = weight_scale(merger->sum, merger->merge->numerator,
 		                           merger->merge->denominator, ROUND_NEAREST);
 	if (merger->merge->is_final && !weight_fits(merger->sum))
-		return fail_sum_too_large(stack, merger->error);
+		return FAIL(merger->error, "the weight of '%s' " SUM_TOO_LARGE, EXCERPT(stack));
 	if (!merger->sum || !output)
 		return true;
 	buffer_add(&output->pending, stack);

@@ -12,11 +12,11 @@ struct gunzip {
 };
 
 /*
- * Takes one gzip member from `packed` and appends its contents to `into`. Fails with
- * `*too_large` set, having stored little, if `into` would then pass `limit` bytes.
+ * Takes one gzip member from `packed` and appends its contents to `into`. Fails, having
+ * stored little, if `into` would then pass `limit` bytes.
  */
 MUST_CHECK bool gunzip_member(struct gunzip *gunzip, struct span *packed, struct buffer *into,
-                              size_t limit, bool *too_large, struct error *error);
+                              size_t limit, struct error *error);
 
 void gunzip_release(struct gunzip *gunzip);
 

@@ -2,6 +2,7 @@
 
 #include "io/gzip.h"
 #include "io/inflate.h"
+#include "io/input.h"
 
 /* A member's size is guessed, and the guess doubled, up to this; a larger one is measured. */
 #define LARGEST_GUESS (32 * MIB)
@@ -43,21 +44,21 @@ static enum libdeflate_result unpack(struct gunzip *gunzip, struct span *packed,
 }
 
 bool gunzip_member(struct gunzip *gunzip, struct span *packed, struct buffer *into, size_t limit,
-                   bool *too_large, struct error *error)
+                   struct error *error)
 {
 	enum libdeflate_result result = LIBDEFLATE_INSUFFICIENT_SPACE;
 	size_t size = USUAL_RATIO * MIN(packed->size, MIB) + KIB;
 
-	*too_large = false;
 	if (!gunzip->decompressor && !(gunzip->decompressor = libdeflate_alloc_decompressor()))
 		memory_exhausted();
 	for (; result == LIBDEFLATE_INSUFFICIENT_SPACE && size <= LARGEST_GUESS; size *= 2)
 		result = unpack(gunzip, packed, into, size);
 	if (result == LIBDEFLATE_SUCCESS)
-		return !(*too_large = into->size > limit);
-	if (!measure_member(*packed, limit - into->size, &size, error) ||
-	    (*too_large = size > limit - into->size))
+		return into->size <= limit || input_fail_limit(limit, error);
+	if (!measure_member(*packed, limit - into->size, &size, error))
 		return false;
+	if (size > limit - into->size)
+		return input_fail_limit(limit, error);
 	return unpack(gunzip, packed, into, size) == LIBDEFLATE_SUCCESS ||
 	       FAIL(error, "the gzip data is corrupt");
 }

@@ -148,11 +148,6 @@ struct input *input_open_part(int fd, uint64_t offset, uint64_t size)
 	return input;
 }
 
-uint64_t input_size(const struct input *input)
-{
-	return (uint64_t)MAX(input->size, 0);
-}
-
 static void start_member(struct input *input)
 {
 	if ((input->inflating ? inflateReset(&input->stream)
@@ -212,11 +207,21 @@ bool input_read(struct input *input, char *into, size_t size, size_t *got, struc
 	return (input->gzip ? read_gzip : read_stored)(input, into, size, got, error);
 }
 
+bool input_fail_limit(size_t limit, struct error *error)
+{
+	bool in_gib = limit >= KIB * MIB;
+
+	return FAIL(error, "it is larger than the limit of %zu %s unpacked",
+	            limit / MIB / (in_gib ? KIB : 1), in_gib ? "GiB" : "MiB");
+}
+
 bool input_read_all(struct input *input, struct buffer *into, size_t limit, struct error *error)
 {
 	size_t step = !input->gzip && input->size > 0 ? (size_t)input->size + 1 : PACKED_BLOCK;
 	size_t room, got;
 
+	if (step - 1 > limit)
+		return input_fail_limit(limit, error);
 	do {
 		char *end = buffer_reserve(into, MIN(step - 1, limit - into->size) + 1);
 
@@ -225,7 +230,7 @@ bool input_read_all(struct input *input, struct buffer *into, size_t limit, stru
 			return false;
 		into->size += got;
 	} while (got == room && into->size <= limit);
-	return true;
+	return into->size <= limit || input_fail_limit(limit, error);
 }
 
 bool input_keep_packed(struct input *input)
@@ -293,7 +298,5 @@ bool input_read_file(const char *path, size_t limit, struct buffer *into, struct
 	bool ok = input && input_read_all(input, into, limit, error);
 
 	input_close(input);
-	if (ok && into->size > limit)
-		ok = FAIL(error, "the file is larger than the limit of %zu MiB", limit / MIB);
 	return ok || FAIL_IN(error, "%s", input_name(path));
 }

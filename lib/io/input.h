@@ -37,12 +37,13 @@ MUST_CHECK bool input_verify(struct input *input, struct error *error);
 MUST_CHECK bool input_read(struct input *input, char *into, size_t size, size_t *got,
                            struct error *error);
 
-/* Appends the rest, unpacked, but stops soon after `into` passes `limit` bytes. */
+/* Appends the rest, unpacked. Past `limit` bytes, a multiple of 1 MiB, it fails and names the
+ * limit. */
 MUST_CHECK bool input_read_all(struct input *input, struct buffer *into, size_t limit,
                                struct error *error);
 
-/* The stored size of a regular file; 0 for anything else. */
-uint64_t input_size(const struct input *input);
+/* That error. Returns false. */
+bool input_fail_limit(size_t limit, struct error *error);
 
 /* Makes reads give the bytes as stored, and says if they are gzip. Only before the first read. */
 bool input_keep_packed(struct input *input);

@@ -7,7 +7,6 @@
 #include "profile.pb-c.h"
 
 #define PPROF_LIMIT ((size_t)2 << 30)
-#define PPROF_LIMIT_ADVICE "the profile is larger than the limit of 2 GiB unpacked"
 
 /*
  * The result lives in `arena`, and is NULL on failure. Its ids are renumbered: each is one more

@@ -281,5 +281,7 @@ bool pprof_encode(const struct pprof *pprof, unsigned threads, struct buffer *me
 	}
 	for (size_t i = 0; i < MAX_THREADS; i++)
 		buffer_release(&encoder.blocks[i].packed);
-	return message->size <= PPROF_LIMIT || FAIL(error, PPROF_LIMIT_ADVICE "; trim it first");
+	return message->size <= PPROF_LIMIT ||
+	       FAIL(error,
+	            "the result is larger than pprof's limit of 2 GiB; trim the input first");
 }

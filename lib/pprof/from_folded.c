@@ -93,7 +93,7 @@ static uint32_t labels_with(struct exporter *exporter, struct span signature)
 	return exporter->label_sets.items[id];
 }
 
-static bool whole_value(struct exporter *exporter, const struct stack *stack, int64_t *value,
+static bool whole_value(const struct exporter *exporter, const struct stack *stack, int64_t *value,
                         struct error *error)
 {
 	weight scale = exporter->options->scale;
@@ -103,14 +103,11 @@ static bool whole_value(struct exporter *exporter, const struct stack *stack, in
 	*value = (int64_t)whole;
 	if (*value == whole && (scale || WEIGHT(whole) == stack->value))
 		return true;
-	exporter->record.size = 0;
-	profile_spell(exporter->profile, stack->frames, stack->depth, &exporter->record);
-	return FAIL(
-		error,
+	return fail_at_stack(
+		exporter->profile, stack, error,
 		*value == whole
-			? "the weight of '%s' is a fraction, and pprof holds only integers; use --scale F, as in --scale 1000"
-			: "the scaled weight of '%s' overflows a 64-bit integer; use a smaller --scale",
-		EXCERPT(buffer_span(&exporter->record)));
+			? "is a fraction, and pprof holds only integers; use --scale F, as in --scale 1000"
+			: "overflows a 64-bit integer when scaled; use a smaller --scale");
 }
 
 static bool add_stack(struct exporter *exporter, const struct stack *stack, struct error *error)

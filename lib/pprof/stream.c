@@ -22,9 +22,7 @@ bool pprof_stream_open(struct pprof_stream *stream, struct path *path, struct er
 		return false;
 	limit = input_keep_packed(input) ? SIZE_MAX : PPROF_LIMIT;
 	stream->stored.size = stream->unpacked.size = stream->used = 0;
-	ok = input_size(input) > limit || input_read_all(input, &stream->stored, limit, error);
-	if (ok && MAX(input_size(input), stream->stored.size) > limit)
-		ok = FAIL(error, PPROF_LIMIT_ADVICE);
+	ok = input_read_all(input, &stream->stored, limit, error);
 	input_close(input);
 	stream->unread = buffer_span(&stream->stored);
 	stream->has_more = ok;
@@ -33,11 +31,8 @@ bool pprof_stream_open(struct pprof_stream *stream, struct path *path, struct er
 
 static bool unpack_member(struct pprof_stream *stream, struct error *error)
 {
-	bool too_large;
-
-	if (!gunzip_member(&stream->gunzip, &stream->unread, &stream->unpacked, PPROF_LIMIT,
-	                   &too_large, error))
-		return too_large && FAIL(error, PPROF_LIMIT_ADVICE);
+	if (!gunzip_member(&stream->gunzip, &stream->unread, &stream->unpacked, PPROF_LIMIT, error))
+		return false;
 	stream->unread = span_after(stream->unread, span_leading(stream->unread, is_nul));
 	return true;
 }

@@ -205,28 +205,6 @@ static void keep_survivors(struct ordering *ordering)
 	profile->stacks.count = kept;
 }
 
-bool fail_sum_too_large(struct span stack, struct error *error)
-{
-	return FAIL(
-		error,
-		"the sum for '%s' overflows a 64-bit integer; scale the input down with folded-filter --scale",
-		EXCERPT(stack));
-}
-
-static bool check_sums(const struct ordering *ordering, struct error *error)
-{
-	struct buffer text = { 0 };
-	const struct stack *stack;
-
-	if (ordering->first_too_large == SIZE_MAX)
-		return true;
-	stack = ordering->items[ordering->first_too_large].thing;
-	profile_spell(ordering->profile, stack->frames, stack->depth, &text);
-	fail_sum_too_large(buffer_span(&text), error);
-	buffer_release(&text);
-	return false;
-}
-
 /* Sorts in any case; the result says whether the sums fit. */
 static bool sort_profile(struct profile *profile, struct error *error)
 {
@@ -245,7 +223,9 @@ static bool sort_profile(struct profile *profile, struct error *error)
 		for (size_t i = 0; i < count; i++)
 			mend_root(&ordering, ordering.items[i].thing);
 	parallel_for(profile->threads, count, STACKS_GRAIN, sum_runs, &ordering);
-	ok = check_sums(&ordering, error);
+	ok = ordering.first_too_large == SIZE_MAX ||
+	     fail_at_stack(profile, ordering.items[ordering.first_too_large].thing, error,
+	                   SUM_TOO_LARGE);
 	keep_survivors(&ordering);
 	free(ordering.items);
 	free(ordering.roots);

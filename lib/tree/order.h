@@ -17,7 +17,6 @@ void profile_sort_partial(struct profile *profile);
 /* The name for a root that no reader would take for a byte order mark, a comment or nothing. */
 uint32_t profile_safe_root(struct profile *profile, uint32_t frame, bool alone);
 
-/* The error for a sum out of range. Returns false. */
-bool fail_sum_too_large(struct span stack, struct error *error);
+#define SUM_TOO_LARGE "overflows a 64-bit integer; scale the input down with folded-filter --scale"
 
 #endif

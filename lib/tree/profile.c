@@ -220,6 +220,17 @@ void profile_spell(const struct profile *profile, const uint32_t *frames, size_t
 	}
 }
 
+bool fail_at_stack(const struct profile *profile, const struct stack *stack, struct error *error,
+                   const char *fault)
+{
+	struct buffer text = { 0 };
+
+	profile_spell(profile, stack->frames, stack->depth, &text);
+	error_format(error, "the weight of '%s' %s", EXCERPT(buffer_span(&text)), fault);
+	buffer_release(&text);
+	return false;
+}
+
 void profile_release(struct profile *profile)
 {
 	interner_release(&profile->names);

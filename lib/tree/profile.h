@@ -92,6 +92,10 @@ size_t profile_memory(const struct profile *profile);
 void profile_spell(const struct profile *profile, const uint32_t *frames, size_t depth,
                    struct buffer *out);
 
+/* Says that the weight of `stack` has this `fault`. Returns false. */
+bool fail_at_stack(const struct profile *profile, const struct stack *stack, struct error *error,
+                   const char *fault);
+
 /* Empties the profile, which keeps its `threads` and `keeps_order`. */
 void profile_release(struct profile *profile);
 

@@ -85,7 +85,39 @@ static void add_child(struct tree *tree, struct nodes *children, size_t start, s
 	ARRAY_PUSH(*children, child);
 }
 
-void tree_children(struct tree *tree, struct node parent, struct nodes *children)
+struct sibling {
+	weight key;
+	uint32_t rank;
+	struct node node;
+};
+
+static int compare_siblings(const void *first, const void *second)
+{
+	const struct sibling *a = first, *b = second;
+
+	return a->key != b->key ? COMPARE(b->key, a->key) : COMPARE(a->rank, b->rank);
+}
+
+static void sort_siblings(const struct tree *tree, struct node *siblings, size_t count,
+                          enum sibling_order order)
+{
+	struct sibling *sorted = memory_alloc(count, sizeof *sorted);
+
+	for (size_t i = 0; i < count; i++) {
+		const struct node *node = &siblings[i];
+		weight key = order == BY_TOTAL ? node->total : node->size;
+
+		sorted[i] = (struct sibling){ order == BY_NAME ? 0 : key,
+			                      tree->profile->ranks[node->frame][0], *node };
+	}
+	memory_sort(sorted, count, sizeof *sorted, compare_siblings);
+	for (size_t i = 0; i < count; i++)
+		siblings[i] = sorted[i].node;
+	free(sorted);
+}
+
+void tree_children(struct tree *tree, struct node parent, enum sibling_order order,
+                   struct nodes *children)
 {
 	const struct profile *profile = tree->profile;
 	size_t start = children->count;
@@ -105,38 +137,42 @@ void tree_children(struct tree *tree, struct node parent, struct nodes *children
 		child.self = stack->depth == child.depth ? stack->value : 0;
 		add_child(tree, children, start, child);
 	}
+	if (order != AS_STORED && children->count - start > 1)
+		sort_siblings(tree, children->items + start, children->count - start, order);
 }
 
-struct sibling {
-	weight key;
-	uint32_t rank;
-	struct node node;
-};
-
-static int compare_siblings(const void *first, const void *second)
+void tree_walk_start(struct tree_walk *walk, const struct profile *profile,
+                     enum sibling_order order)
 {
-	const struct sibling *a = first, *b = second;
-
-	return a->key != b->key ? COMPARE(b->key, a->key) : COMPARE(a->rank, b->rank);
+	*walk = (struct tree_walk){ .order = order };
+	tree_init(&walk->tree, profile);
+	ARRAY_PUSH(walk->waiting, tree_root(&walk->tree));
 }
 
-void tree_sort_siblings(const struct tree *tree, struct node *siblings, size_t count,
-                        enum sibling_order order)
+bool tree_walk_next(struct tree_walk *walk, struct node *node)
 {
-	struct sibling *sorted;
+	if (!walk->waiting.count)
+		return false;
+	*node = walk->waiting.items[--walk->waiting.count];
+	return true;
+}
 
-	if (count < 2)
-		return;
-	sorted = memory_alloc(count, sizeof *sorted);
-	for (size_t i = 0; i < count; i++) {
-		const struct node *node = &siblings[i];
-		weight key = order == BY_TOTAL ? node->total : node->size;
+size_t tree_walk_descend(struct tree_walk *walk, struct node node)
+{
+	size_t start = walk->waiting.count;
 
-		sorted[i] = (struct sibling){ order == BY_NAME ? 0 : key,
-			                      tree->profile->ranks[node->frame][0], *node };
+	tree_children(&walk->tree, node, walk->order, &walk->waiting);
+	for (size_t low = start, high = walk->waiting.count; low + 1 < high; low++) {
+		struct node child = walk->waiting.items[--high];
+
+		walk->waiting.items[high] = walk->waiting.items[low];
+		walk->waiting.items[low] = child;
 	}
-	memory_sort(sorted, count, sizeof *sorted, compare_siblings);
-	for (size_t i = 0; i < count; i++)
-		siblings[i] = sorted[i].node;
-	free(sorted);
+	return walk->waiting.count - start;
+}
+
+void tree_walk_release(struct tree_walk *walk)
+{
+	tree_release(&walk->tree);
+	ARRAY_RELEASE(walk->waiting);
 }

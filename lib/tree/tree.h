@@ -35,11 +35,22 @@ void tree_release(struct tree *tree);
 
 struct node tree_root(const struct tree *tree);
 
+/* Totals and sizes descend, and ties go by name. */
+enum sibling_order { BY_NAME, BY_SIZE, BY_TOTAL, AS_STORED };
+
 /*
- * Appends the children of `parent`, in no useful order. If the profile keeps its order, so do
- * they, a name may recur, and `self` counts only a stack that comes first.
+ * Appends the children of `parent`. If the profile keeps its order, a name may recur among them,
+ * and `self` counts only a stack that comes first.
  */
-void tree_children(struct tree *tree, struct node parent, struct nodes *children);
+void tree_children(struct tree *tree, struct node parent, enum sibling_order order,
+                   struct nodes *children);
+
+/* Fetches what tree_children() will need for `node`. */
+static inline void tree_prefetch(const struct tree *tree, const struct node *node)
+{
+	if (node->first < node->end)
+		stack_prefetch(tree->profile->stacks.items[node->first]);
+}
 
 /* The frames from the root to the node: `node->depth` of them. */
 static inline const uint32_t *tree_path(const struct tree *tree, const struct node *node)
@@ -50,10 +61,20 @@ static inline const uint32_t *tree_path(const struct tree *tree, const struct no
 /* The size of the stacks before the node's own: where a flame chart puts it. */
 weight tree_offset(const struct tree *tree, const struct node *node);
 
-enum sibling_order { BY_NAME, BY_TOTAL, BY_SIZE };
+/* A walk in preorder from the root, which goes below a node only when told to. */
+struct tree_walk {
+	struct tree tree;
+	enum sibling_order order;
+	struct nodes waiting; /* the last is next */
+};
 
-/* Sorts siblings. Totals and sizes descend, and ties go by name. */
-void tree_sort_siblings(const struct tree *tree, struct node *siblings, size_t count,
-                        enum sibling_order order);
+void tree_walk_start(struct tree_walk *walk, const struct profile *profile,
+                     enum sibling_order order);
+bool tree_walk_next(struct tree_walk *walk, struct node *node);
+
+/* Makes the children of the node just given come next, and counts them. */
+size_t tree_walk_descend(struct tree_walk *walk, struct node node);
+
+void tree_walk_release(struct tree_walk *walk);
 
 #endif

@@ -87,7 +87,7 @@ static void open_node(struct trimmer *trimmer, struct node node, uint32_t index)
 	struct kept *parent = index == NO_ID ? &nowhere : &trimmer->kept.items[index];
 
 	trimmer->children.count = 0;
-	tree_children(&trimmer->tree, node, &trimmer->children);
+	tree_children(&trimmer->tree, node, AS_STORED, &trimmer->children);
 	for (size_t i = 0; i < trimmer->children.count; i++) {
 		struct node child = trimmer->children.items[i];
 		uint64_t order =

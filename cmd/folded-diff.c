@@ -1,0 +1,123 @@
+/* folded-diff: compare two profiles. */
+#include "cli/profiles.h"
+#include "format/folded.h"
+
+static const struct about about = {
+	.name = "folded-diff",
+	.operands = "BEFORE AFTER",
+	.summary = "Write 'stack before after' for two profiles, or rank what changed.",
+	.example = "folded-diff --report --fail-above 2 main.folded branch.folded",
+};
+
+/* Ranks by the larger of the two changes in share, and forgets functions that have none. */
+static void rank_changes(struct ranking *ranking)
+{
+	size_t kept = 0;
+
+	for (size_t i = 0; i < ranking->rows.count; i++) {
+		struct ranked row = ranking->rows.items[i];
+		weight total = ranking_change(ranking, row.before.total, row.now.total);
+		weight self = ranking_change(ranking, row.before.self, row.now.self);
+
+		row.key = MAX(weight_abs(total), weight_abs(self));
+		row.tie_break = total + self;
+		if (row.key)
+			ranking->rows.items[kept++] = row;
+	}
+	ranking->rows.count = kept;
+	ranking_sort(ranking);
+}
+
+/* Says which function grew most, if any grew by more than `limit`. */
+static int check_growth(const struct cli *cli, const struct ranking *ranking, weight limit)
+{
+	const struct ranked *worst = NULL;
+	weight most = limit;
+	size_t count = 0;
+
+	for (size_t i = 0; i < ranking->rows.count; i++) {
+		const struct ranked *row = &ranking->rows.items[i];
+		weight growth = ranking_change(ranking, row->before.total, row->now.total);
+
+		count += growth > limit;
+		worst = growth > most ? row : worst;
+		most = MAX(most, growth);
+	}
+	if (!worst)
+		return EXIT_SUCCESS;
+	cli_say(cli,
+	        "'%s' grew by %.2f points, from %.2f%% to %.2f%%; functions above the limit of %g: %zu",
+	        EXCERPT(worst->name), weight_to_double(most),
+	        weight_to_double(weight_percent(worst->before.total, ranking->total_before)),
+	        weight_to_double(weight_percent(worst->now.total, ranking->total)),
+	        weight_to_double(limit), count);
+	return EXIT_NEGATIVE;
+}
+
+/* Reads one operand. A gate must not pass only because the profiler recorded nothing. */
+static struct profile *read_side(struct cli *cli, size_t index)
+{
+	struct job job = cli_operand_job(cli, index);
+	struct profile *profile = cli_read_job(cli, &job, &folded_format, NULL);
+
+	if (cli_given(cli, "fail-above") && profile_total(profile) <= 0)
+		cli_die(cli, "%s: nothing to compare: it is empty, or its total is not above zero",
+		        input_name(cli->operands.items[index].name));
+	return profile;
+}
+
+static struct profile *read_comparison(struct cli *cli, bool normalize)
+{
+	struct profile *before = read_side(cli, 0), *after = read_side(cli, 1);
+	weight total = normalize ? profile_total(after) : 0;
+
+	if (total) {
+		cli_sort(cli, before);
+		if (!profile_normalize(before, total, &cli->error))
+			cli_die(cli, "%s: %s", input_name(cli->operands.items[0].name),
+			        cli->error.message);
+	}
+	profile_compare_with(after, before);
+	return after;
+}
+
+int main(int argc, char **argv)
+{
+	bool normalize = false, report = false;
+	weight limit = 0;
+	uint64_t rows = 0;
+	const struct cli_option options[] = {
+		CLI_FLAG(0, "normalize", &normalize, "scale BEFORE to the total of AFTER"),
+		CLI_FLAG(0, "report", &report, "rank functions by their change in share instead"),
+		CLI_COUNT('n', "rows", &rows, "N",
+		          "report N functions (default: 20 on a terminal; 0: all)"),
+		CLI_PERCENT(0, "fail-above", &limit, "PCT",
+		            "exit 1 if a total share grew by more points"),
+		CLI_END,
+	};
+	struct cli *cli = cli_start(&about, options, argc, argv);
+	bool is_gate = cli_given(cli, "fail-above");
+	struct ranking ranking = { 0 };
+	struct profile *profile;
+	int status;
+
+	if (cli->operands.count != 2)
+		cli_usage(cli, "name two profiles, BEFORE and AFTER");
+	if (cli_given(cli, "rows") && !report)
+		cli_usage(cli, "-n is for --report; to normalize, use --normalize");
+	profile = read_comparison(cli, normalize && !report);
+	if (report || is_gate) {
+		ranking_init(&ranking, profile, RANK_ALL, NULL);
+		rank_changes(&ranking);
+	}
+	if (report) {
+		table_write_changes(&ranking, cli_table_style(cli, rows), cli_output(cli));
+	} else {
+		cli_sort(cli, profile);
+		folded_write(profile, cli_output(cli));
+	}
+	cli_check(cli, output_check(cli_output(cli), &cli->error));
+	status = is_gate ? check_growth(cli, &ranking, limit) : EXIT_SUCCESS;
+	ranking_release(&ranking);
+	cli_finish(cli, status);
+}

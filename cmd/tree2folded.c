@@ -1,0 +1,19 @@
+/* tree2folded: print Pyroscope's trees as folded stacks. */
+#include "cli/profiles.h"
+#include "format/pyroscope.h"
+
+static const struct about about = {
+	.name = "tree2folded",
+	.summary = "Print Pyroscope's serialized trees as folded stacks.",
+	.example = "tree2folded merged.tree.gz | folded-top",
+};
+
+int main(int argc, char **argv)
+{
+	const struct cli_option options[] = { CLI_END };
+	struct cli *cli = cli_start(&about, options, argc, argv);
+	struct profile *profile = cli_new_profile(cli);
+
+	cli_check(cli, pyroscope_read(&cli->job, profile, &cli->error));
+	cli_finish_folded(cli, profile);
+}
