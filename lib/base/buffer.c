@@ -13,15 +13,14 @@ const char *buffer_string(struct buffer *buffer)
 
 void buffer_add_u64(struct buffer *buffer, uint64_t value)
 {
-	char digits[2 * U64_DIGITS] = "";
-	size_t start = U64_DIGITS;
+	size_t count = 1;
+	char *digits = buffer_reserve(buffer, U64_DIGITS);
 
-	do
-		digits[--start] = (char)('0' + value % 10);
-	while (value /= 10);
-	/* A copy of fixed size compiles to two moves. */
-	memcpy(buffer_reserve(buffer, U64_DIGITS), digits + start, U64_DIGITS);
-	buffer->size += U64_DIGITS - start;
+	for (uint64_t power = 10; value >= power && count < U64_DIGITS; power *= 10)
+		count++;
+	buffer->size += count;
+	for (; count; value /= 10)
+		digits[--count] = (char)('0' + value % 10);
 }
 
 void buffer_add_i64(struct buffer *buffer, int64_t value)

@@ -3,6 +3,7 @@
 #include <time.h>
 
 #define FIRST_SLOTS 64
+#define SMALL_SLOTS 16384
 #define MOST_SLOTS ((size_t)1 << 32)
 
 uint64_t hash_seed;
@@ -49,7 +50,8 @@ static void grow(struct hash_index *index)
 
 void hash_insert(struct hash_index *index, uint32_t hash, uint32_t id)
 {
-	if (index->count >= index->mask / 2)
+	/* A small table is kept emptier, since a second probe costs more than its memory. */
+	if (index->count >= index->mask / (index->mask < SMALL_SLOTS ? 8 : 2))
 		grow(index);
 	place(index, (struct hash_slot){ hash, id });
 	index->count++;

@@ -52,7 +52,18 @@ static ALWAYS_INLINE uint32_t hash_next(const struct hash_index *index, struct h
 	}
 }
 
-static inline void hash_prefetch(const struct hash_index *index, uint32_t hash)
+/* The id that a key with this hash nearly always has, or NO_ID. */
+static ALWAYS_INLINE uint32_t hash_first(const struct hash_index *index, uint32_t hash)
+{
+	struct hash_probe probe = hash_probe(hash);
+
+	return hash_next(index, &probe);
+}
+
+/* Lookups done together, a step at a time, wait for memory once instead of each in turn. */
+#define HASH_BATCH 64
+
+static ALWAYS_INLINE void hash_prefetch(const struct hash_index *index, uint32_t hash)
 {
 	if (index->slots)
 		PREFETCH(&index->slots[hash & index->mask]);

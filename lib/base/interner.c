@@ -16,6 +16,38 @@ uint32_t interner_find(const struct interner *set, struct span string)
 	return find(set, string, hash_bytes(string.data, string.size));
 }
 
+static void find_batch(const struct interner *set, const struct span *strings, size_t count,
+                       uint32_t *ids)
+{
+	uint32_t hashes[HASH_BATCH];
+
+	for (size_t i = 0; i < count; i++) {
+		hashes[i] = hash_bytes(strings[i].data, strings[i].size);
+		hash_prefetch(&set->index, hashes[i]);
+	}
+	for (size_t i = 0; i < count; i++) {
+		ids[i] = hash_first(&set->index, hashes[i]);
+		if (ids[i] != NO_ID)
+			PREFETCH(&set->strings.items[ids[i]]);
+	}
+	for (size_t i = 0; i < count; i++) {
+		if (ids[i] != NO_ID) {
+			PREFETCH(interner_get(set, ids[i]).data);
+			PREFETCH(span_end(interner_get(set, ids[i])));
+		}
+	}
+	for (size_t i = 0; i < count; i++)
+		if (ids[i] != NO_ID && UNLIKELY(!span_equal(interner_get(set, ids[i]), strings[i])))
+			ids[i] = find(set, strings[i], hashes[i]);
+}
+
+void interner_find_all(const struct interner *set, const struct span *strings, size_t count,
+                       uint32_t *ids)
+{
+	for (size_t first = 0; first < count; first += HASH_BATCH)
+		find_batch(set, strings + first, MIN(count - first, HASH_BATCH), ids + first);
+}
+
 uint32_t interner_add(struct interner *set, struct span string)
 {
 	uint32_t hash = hash_bytes(string.data, string.size);

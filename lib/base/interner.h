@@ -25,6 +25,11 @@ static inline uint32_t interner_count(const struct interner *set)
 /* The id of `string`, or NO_ID. */
 uint32_t interner_find(const struct interner *set, struct span string);
 
+/* interner_find() for each. Several times as fast in a large set, as the waits for memory overlap.
+ */
+void interner_find_all(const struct interner *set, const struct span *strings, size_t count,
+                       uint32_t *ids);
+
 /* The id of `string`, which is copied in if it is new. */
 uint32_t interner_add(struct interner *set, struct span string);
 

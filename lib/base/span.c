@@ -1,5 +1,7 @@
 #include "base/span.h"
 
+#include "base/word.h"
+
 const char *span_find(struct span s, struct span needle)
 {
 	return memmem(s.data, s.size, needle.data, needle.size);
@@ -59,9 +61,18 @@ bool span_to_u64(struct span s, uint64_t *value)
 {
 	uint64_t result = 0;
 
-	for (size_t i = 0; i < s.size; i++)
-		if (!is_digit(s.data[i]) || __builtin_mul_overflow(result, 10U, &result) ||
-		    __builtin_add_overflow(result, (unsigned)(s.data[i] - '0'), &result))
+	/* Stackprof's JSON is mostly ids of 9 to 16 digits: two words, which overlap. */
+	if (s.size > WORD_SIZE && s.size <= 2 * (size_t)WORD_SIZE) {
+		uint64_t high = word_load(s.data), low = word_load(span_end(s) - WORD_SIZE);
+
+		*value = word_to_number(high << 8 * (2 * (size_t)WORD_SIZE - s.size)) * 100000000 +
+		         word_to_number(low);
+		return (word_in_range(high, '0', '9') & word_in_range(low, '0', '9')) ==
+		       EVERY_BYTE(0x80U);
+	}
+	for (size_t at = 0; at < s.size; at++)
+		if (!is_digit(s.data[at]) || __builtin_mul_overflow(result, 10U, &result) ||
+		    __builtin_add_overflow(result, (unsigned)(s.data[at] - '0'), &result))
 			return false;
 	*value = result;
 	return s.size > 0;

@@ -14,6 +14,12 @@ struct span {
 	size_t size;
 };
 
+/* A growing array of them, for the macros of base/memory.h. */
+struct spans {
+	struct span *items;
+	size_t count, capacity;
+};
+
 #define SPAN(literal) ((struct span){ "" literal, sizeof(literal) - 1 })
 #define UTF8_BOM SPAN("\xef\xbb\xbf")
 

@@ -3,6 +3,12 @@
 #include "io/gzip.h"
 #include "pprof/encode.h"
 
+/* Level 10 takes five times as long as 8 on samples, but no longer on tables, and gains more there.
+ */
+#define QUICK_LEVEL 8
+#define THOROUGH_LEVEL 10
+#define MANY_SAMPLE_BYTES (256 * KIB)
+
 bool option_level(const struct cli_option *option, const char *value, struct error *error)
 {
 	return (option_count(option, value, error) &&
@@ -21,13 +27,24 @@ struct pprof *cli_new_pprof(struct cli *cli)
 
 void cli_finish_pprof(struct cli *cli, const struct pprof *pprof, uint64_t level)
 {
-	struct buffer message = { 0 };
+	struct pprof_message message = { 0 };
+	struct gzip_part parts[2];
+	struct span bytes;
+	size_t count = 0;
 
 	cli_check(cli, pprof_encode(pprof, cli->job.threads, &message, &cli->error));
+	bytes = buffer_span(&message.bytes);
+	if (level == PPROF_DEFAULT_LEVEL && message.samples_end > MANY_SAMPLE_BYTES) {
+		parts[count++] =
+			(struct gzip_part){ span_head(bytes, message.samples_end), QUICK_LEVEL };
+		bytes = span_after(bytes, message.samples_end);
+	}
+	parts[count++] = (struct gzip_part){ bytes, level == PPROF_DEFAULT_LEVEL ? THOROUGH_LEVEL
+		                                                                 : (int)level };
 	if (level)
-		gzip_write(buffer_span(&message), (int)level, cli->job.threads, cli_output(cli));
+		gzip_write(parts, count, cli->job.threads, cli_output(cli));
 	else
-		output_write(cli_output(cli), buffer_span(&message));
-	buffer_release(&message);
+		output_write(cli_output(cli), bytes);
+	buffer_release(&message.bytes);
 	cli_finish(cli, EXIT_SUCCESS);
 }

@@ -5,8 +5,8 @@
 #include "cli/cli.h"
 #include "pprof/model.h"
 
-/* Smaller than gzip -9, in less time. */
-#define PPROF_DEFAULT_LEVEL 8
+/* Each part gets the level that makes the file smaller than gzip -9 would, in the least time. */
+#define PPROF_DEFAULT_LEVEL UINT64_MAX
 
 option_parser option_level;
 

@@ -55,7 +55,7 @@ static void end_record(struct bpftrace *bpftrace, const weight *value)
 	}
 	map = parser_count_event(bpftrace->parser, bpftrace->start.data, bpftrace->map);
 	map->flags |= (record->stacks ? EVENT_PREFERRED : 0) | (value ? 0 : EVENT_NO_WEIGHTS);
-	record_join(record, options->user_first);
+	record_join(record, profile, options->user_first);
 	ARRAY_PUSH(record->joined, profile_frame(profile, bpftrace->map));
 	profile_add(profile, record->joined.items, record->joined.count, value ? *value : 0);
 	bpftrace->place = BETWEEN_RECORDS;
@@ -88,8 +88,7 @@ static void add_keys(struct bpftrace *bpftrace, struct span text)
 		    (open || c != ',' || (i + 1 < text.size && text.data[i + 1] != ' ')))
 			continue;
 		if (key.size)
-			ARRAY_PUSH(bpftrace->record->keys,
-			           profile_frame(bpftrace->parser->profile, key));
+			ARRAY_PUSH(bpftrace->record->keys, key);
 		start = i + 1;
 	}
 }
@@ -205,8 +204,7 @@ static void read_in_stack(struct bpftrace *bpftrace, struct span line)
 		bad(bpftrace, line, "a third stack in one record");
 	} else {
 		bpftrace->place = AMONG_FRAMES;
-		ARRAY_PUSH(bpftrace->record->frames,
-		           profile_frame(bpftrace->parser->profile, function_of(line)));
+		ARRAY_PUSH(bpftrace->record->frames, function_of(line));
 	}
 }
 

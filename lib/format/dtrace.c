@@ -49,7 +49,6 @@ struct draft {
 	size_t stack_indent; /* NO_STACK outside a run of frames */
 	bool is_stack;       /* that run is no title */
 	bool stack_follows_break;
-	struct span leaves[RECORD_MOST_STACKS];
 	bool in_histogram, histogram_closed;
 	weight histogram;
 };
@@ -110,6 +109,11 @@ static void peek(struct span rest, struct dtrace_line *line)
 	} while (line->kind == DTRACE_NOTICE);
 }
 
+static bool is_annotation(struct span text)
+{
+	return span_starts(text, SPAN("[ ")) && span_last(text) == ']';
+}
+
 static bool is_frame(const struct dtrace_line *line)
 {
 	return line->kind == DTRACE_TEXT && (line->indent > 2 || dtrace_is_symbol(line->text));
@@ -143,8 +147,7 @@ static void add_keys(struct dtrace *dtrace, struct keys *keys, const struct dtra
 {
 	*keys = keys_with(*keys, line, count);
 	for (unsigned i = 0; i < count; i++)
-		ARRAY_PUSH(dtrace->record->keys,
-		           profile_frame(dtrace->parser->profile, line->fields[i]));
+		ARRAY_PUSH(dtrace->record->keys, line->fields[i]);
 }
 
 /* A record with no frames has an empty stack only if there was a line break for it. */
@@ -179,14 +182,13 @@ static void add_record(struct dtrace *dtrace, weight value)
 
 	if (dtrace->options->offsets && record->stacks) {
 		unsigned inner = dtrace->options->user_first ? record->stacks - 1 : 0;
-		struct span leaf = dtrace->draft.leaves[inner];
-		uint32_t *frame = &record->frames.items[record->starts[inner]];
+		struct span *leaf = &record->frames.items[record->starts[inner]];
 
-		/* An annotation may have been put before it. */
-		frame += *frame != profile_frame(profile, leaf);
-		*frame = profile_frame(profile, name_without_offset(leaf));
+		leaf += is_annotation(*leaf) &&
+		        leaf + 1 < record->frames.items + record->frames.count;
+		*leaf = name_without_offset(*leaf);
 	}
-	record_join(record, dtrace->options->user_first);
+	record_join(record, profile, dtrace->options->user_first);
 	profile_add(profile, record->joined.items, record->joined.count, value);
 }
 
@@ -263,9 +265,8 @@ static void end_stack(struct dtrace *dtrace, bool value_follows)
 
 static ALWAYS_INLINE void add_frame(struct dtrace *dtrace, struct span text)
 {
-	struct span name = dtrace->options->offsets ? text : name_without_offset(text);
-
-	ARRAY_PUSH(dtrace->record->frames, profile_frame(dtrace->parser->profile, name));
+	ARRAY_PUSH(dtrace->record->frames,
+	           dtrace->options->offsets ? text : name_without_offset(text));
 }
 
 static void start_stack(struct dtrace *dtrace, const struct dtrace_line *line)
@@ -285,33 +286,32 @@ static void start_stack(struct dtrace *dtrace, const struct dtrace_line *line)
 	                  (line->indent && line->indent == dtrace->file->shape.indent);
 	draft->stack_follows_break = draft->follows_break;
 	draft->shape.indent = draft->stack_indent = line->indent;
-	draft->leaves[record->stacks - 1] = line->text;
 	draft->start = draft->start ? draft->start : line->whole.data;
 }
 
 static void read_frame(struct dtrace *dtrace, const struct dtrace_line *line)
 {
 	struct draft *draft = &dtrace->draft;
-	struct frames *frames = &dtrace->record->frames;
-	bool is_symbol = dtrace_is_symbol(line->text);
-	bool is_annotation = draft->stack_indent != NO_STACK &&
-	                     span_starts(line->text, SPAN("[ ")) && span_last(line->text) == ']';
+	struct spans *frames = &dtrace->record->frames;
+	bool annotates = draft->stack_indent != NO_STACK && is_annotation(line->text);
 
-	if (!is_annotation && line->indent != draft->stack_indent && !draft->is_stack)
+	if (!annotates && line->indent != draft->stack_indent && !draft->is_stack)
 		end_stack(dtrace, false);
 	if (draft->stack_indent == NO_STACK)
 		start_stack(dtrace, line);
-	else if (!is_annotation && !is_symbol && line->indent != draft->stack_indent)
+	else if (!annotates && line->indent != draft->stack_indent && !dtrace_is_symbol(line->text))
 		bad(dtrace, line->whole.data,
 		    "neither a frame nor a value; keep other output apart with dtrace -o",
 		    line->text);
-	draft->is_stack |= is_symbol;
+	draft->is_stack = draft->is_stack || dtrace_is_symbol(line->text);
 	draft->follows_break = true;
 	draft->ends_in_value = false;
 	add_frame(dtrace, line->text);
 	/* An annotation is printed below its frame, but is that frame's child. */
-	if (is_annotation)
-		frames_reverse(frames->items + frames->count - 2, 2);
+	if (annotates) {
+		ARRAY_LAST(*frames) = frames->items[frames->count - 2];
+		frames->items[frames->count - 2] = line->text;
+	}
 }
 
 /* Decides whether the number that ends `line` is a value, or one more key. */
@@ -322,6 +322,7 @@ static bool ends_record(const struct dtrace *dtrace, const struct dtrace_line *l
 	const struct shape *shape = &dtrace->file->shape;
 	bool has_frames = dtrace->record->stacks > 0;
 	bool is_awaited =
+		shape->before.count &&
 		keys_start(shape->before, keys_with(draft->shape.before, line, line->count));
 
 	if (!line->ends_in_number || is_frame(next) || next->kind == DTRACE_HISTOGRAM)
@@ -383,7 +384,7 @@ static bool is_trimmed_key(const struct dtrace *dtrace, const struct dtrace_line
 	if (line->indent != 2 || dtrace->draft.stack_indent == 2)
 		return false;
 	if (is_frame(next) && next->indent != 2)
-		return !span_starts(next->text, SPAN("[ "));
+		return !is_annotation(next->text);
 	if (dtrace_is_symbol(line->text) || (next->kind == DTRACE_TEXT && next->indent == 2))
 		return dtrace->draft.is_stack && dtrace->draft.stack_indent != NO_STACK;
 	return dtrace->has_records || !dtrace->parser->chunk.is_first ||

@@ -13,6 +13,8 @@ static size_t columns(struct span blanks)
 {
 	size_t width = 0;
 
+	if (!blanks.size || !span_has(blanks, '\t'))
+		return blanks.size;
 	for (size_t i = 0; i < blanks.size; i++)
 		width += blanks.data[i] == '\t' ? TAB_STOP - width % TAB_STOP : 1;
 	return width;
@@ -97,6 +99,17 @@ void dtrace_read_fields(struct dtrace_line *line)
 	}
 }
 
+/* What dtrace_read_fields() would find in the line that ends most records. */
+static void set_lone_integer(struct dtrace_line *line)
+{
+	line->kind = DTRACE_FIELDS;
+	line->count = 1;
+	line->strings = 0;
+	line->wide = line->values = line->indent + line->text.size >= WIDE_FROM;
+	line->ends_in_number = true;
+	line->fields[0] = line->text;
+}
+
 /* A probe's line is "%3d %6d %32s ", with FUNCTION:NAME for the string. */
 static bool is_probe(struct span whole)
 {
@@ -111,7 +124,8 @@ static bool has_fields(const struct dtrace_line *line)
 	struct span rest = line->whole, word;
 	bool wide;
 
-	if (line->indent >= STRING_INDENT + STRING_WIDTH || take_integer(&rest, &word, &wide))
+	if (line->indent >= STRING_INDENT + STRING_WIDTH ||
+	    (!is_letter(line->text.data[0]) && take_integer(&rest, &word, &wide)))
 		return true;
 	if (line->indent != STRING_INDENT)
 		return false;
@@ -132,6 +146,9 @@ void dtrace_read_line(struct span whole, struct dtrace_line *line)
 	line->values = 0;
 	if (!line->text.size && whole.size != STRING_INDENT + STRING_WIDTH)
 		line->kind = DTRACE_BLANK;
+	else if (line->indent > STRING_INDENT && line->indent < WIDEST_INTEGER &&
+	         is_integer(line->text))
+		set_lone_integer(line);
 	else if (span_starts(whole, SPAN("dtrace: ")))
 		line->kind = DTRACE_NOTICE;
 	else if (span_ends(line->text, SPAN(" FUNCTION:NAME")) ||

@@ -7,6 +7,7 @@ struct folded_state {
 	struct span stack;
 	struct frames frames; /* a label first, if there is one */
 	ARRAY(uint32_t) ends; /* where each frame but the last has its `;` */
+	struct spans names;   /* of the frames that are new */
 	struct lines lines;
 };
 
@@ -47,12 +48,16 @@ static bool is_in_grouped_number(char c)
 
 static void explain_line(struct span text, struct error *error)
 {
-	struct span field = last_field(text);
+	struct span field = last_field(text), rest = text;
 
 	if (span_has(text, '\r'))
 		error_format(error, LONE_CR_ADVICE);
 	else if (span_has(text, '\0'))
 		error_format(error, "this is binary data or UTF-16, not folded text");
+	else if (span_all(span_take_word(&rest), is_digit) && span_has(rest, ';'))
+		error_format(
+			error,
+			"the weight comes first, as perf report -g folded prints it; use perf script | perf2folded");
 	else if (span_all(field, is_in_grouped_number) && is_digit(span_last(field)))
 		error_format(
 			error,
@@ -91,14 +96,19 @@ bool folded_check_weight(const struct folded_line *line, struct error *error)
 	       FAIL(error, "the weight overflows a 64-bit integer; use a coarser unit");
 }
 
-/* NO_ID if the name has a lone CR. Any other byte is kept. */
-static uint32_t frame_named(struct profile *profile, struct span name)
+/* As profile_frames(), but any byte is kept, and a lone CR is an error. */
+static bool name_frames(struct profile *profile, struct spans names, uint32_t *frames,
+                        struct error *error)
 {
-	uint32_t frame = interner_find(&profile->names, name);
-
-	if (UNLIKELY(frame == NO_ID) && !span_has(name, '\r'))
-		frame = interner_add(&profile->names, span_trim(name));
-	return frame;
+	interner_find_all(&profile->names, names.items, names.count, frames);
+	for (size_t i = 0; i < names.count; i++) {
+		if (frames[i] != NO_ID)
+			continue;
+		if (span_has(names.items[i], '\r'))
+			return FAIL(error, LONE_CR_ADVICE);
+		frames[i] = interner_add(&profile->names, span_trim(names.items[i]));
+	}
+	return true;
 }
 
 /* Sets the state's frames, after `labels` of them, to those of `stack`. */
@@ -108,30 +118,34 @@ static bool read_frames(struct folded_state *state, struct profile *profile, siz
 	size_t same = scan.common_prefix(stack.data, state->stack.data,
 	                                 MIN(stack.size, state->stack.size));
 	size_t kept = 0, start, found;
-	uint32_t *ends, *frames, any_missing = 0;
+	uint32_t *ends;
 
-	while (kept < state->ends.count && state->ends.items[kept] < same)
-		kept++;
+	/* A count, where a search would end in a branch that cannot be predicted. */
+	for (size_t i = 0; i < state->ends.count; i++)
+		kept += state->ends.items[i] < same;
 	start = kept ? state->ends.items[kept - 1] + 1 : 0;
 	state->ends.count = kept;
 	ARRAY_RESERVE(state->ends, stack.size - start + SCAN_SLACK);
 	ends = state->ends.items + kept;
 	found = scan.find_all(span_after(stack, start), ';', ends);
 	ends[found] = (uint32_t)(stack.size - start);
+	state->ends.count += found;
 
-	state->frames.count = labels + kept;
-	ARRAY_RESERVE(state->frames, found + 1);
-	frames = state->frames.items + state->frames.count;
+	state->names.count = 0;
+	ARRAY_RESERVE(state->names, found + 1);
+	state->names.count = found + 1;
 	for (size_t i = 0, from = start; i <= found; from = ends[i++] + 1) {
 		ends[i] += (uint32_t)start;
-		frames[i] =
-			frame_named(profile, (struct span){ stack.data + from, ends[i] - from });
-		any_missing |= frames[i] == NO_ID;
+		state->names.items[i] = (struct span){ stack.data + from, ends[i] - from };
 	}
+	state->frames.count = labels + kept;
+	ARRAY_RESERVE(state->frames, found + 1);
+	state->stack = SPAN("");
+	if (!name_frames(profile, state->names, state->frames.items + state->frames.count, error))
+		return false;
 	state->frames.count += found + 1;
-	state->ends.count += found;
-	state->stack = any_missing ? SPAN("") : stack;
-	return !any_missing || FAIL(error, LONE_CR_ADVICE);
+	state->stack = stack;
+	return true;
 }
 
 bool folded_has_two_columns(struct span stack, weight *before)
@@ -159,7 +173,6 @@ static size_t parse_folded(struct parser *parser)
 	for (lines_start(&state->lines, parser->chunk.text); lines_next(&state->lines, &text);) {
 		struct folded_line line;
 		enum folded_line_kind kind = folded_parse_line(text, &line, error);
-		struct stack *stack;
 		weight before = 0;
 
 		if (kind == FOLDED_NOTHING)
@@ -173,10 +186,8 @@ static size_t parse_folded(struct parser *parser)
 		}
 		has_stacks = true;
 		has_one_column = has_one_column || !folded_has_two_columns(line.stack, &before);
-		stack = profile_add(parser->profile, state->frames.items, state->frames.count,
-		                    line.value);
-		if (options->has_one_column)
-			weight_add(&stack->before, before);
+		profile_add_columns(parser->profile, state->frames.items, state->frames.count,
+		                    options->has_one_column ? before : 0, line.value);
 	}
 	if (has_stacks)
 		file->has_stacks = true;
@@ -208,6 +219,7 @@ static void release_folded(void *context)
 
 	ARRAY_RELEASE(state->frames);
 	ARRAY_RELEASE(state->ends);
+	ARRAY_RELEASE(state->names);
 }
 
 const struct text_format folded_format = {

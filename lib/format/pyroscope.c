@@ -82,6 +82,8 @@ bool pyroscope_parse(struct span bytes, struct profile *profile, struct error *e
 		while (unread.count && !ARRAY_LAST(unread))
 			unread.count--;
 	}
+	if (profile)
+		profile_flush(profile);
 	ARRAY_RELEASE(unread);
 	ARRAY_RELEASE(path);
 	return ok || FAIL_IN(error, "at byte %zu", bytes.size - rest.size);

@@ -205,6 +205,7 @@ static bool step(struct reading *reading, unsigned index)
 	pthread_mutex_unlock(&worker->source->mutex);
 	if (taken)
 		reading->plan->format->parse(parser);
+	profile_flush(&worker->profile);
 	if (reading->plan->relieve && !parser->failed)
 		relieve(reading, worker);
 	if (parser->failed) {

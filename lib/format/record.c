@@ -8,25 +8,19 @@ bool record_start_stack(struct record *record)
 	return true;
 }
 
-static void join_reversed(struct record *record, size_t first, size_t end)
-{
-	uint32_t *into = record->joined.items + record->joined.count;
-
-	record->joined.count += end - first;
-	while (end > first)
-		*into++ = record->frames.items[--end];
-}
-
-void record_join(struct record *record, bool user_first)
+void record_join(struct record *record, struct profile *profile, bool user_first)
 {
 	size_t split = user_first && record->stacks == 2 ? record->starts[1] : 0;
+	uint32_t *frames;
 
 	record->joined.count = 0;
 	ARRAY_RESERVE(record->joined, record->keys.count + record->frames.count);
-	for (size_t i = 0; i < record->keys.count; i++)
-		record->joined.items[record->joined.count++] = record->keys.items[i];
-	join_reversed(record, 0, split);
-	join_reversed(record, split, record->frames.count);
+	record->joined.count = record->keys.count + record->frames.count;
+	frames = record->joined.items + record->keys.count;
+	profile_frames(profile, record->keys.items, record->keys.count, record->joined.items);
+	profile_frames(profile, record->frames.items, record->frames.count, frames);
+	frames_reverse(frames, split);
+	frames_reverse(frames + split, record->frames.count - split);
 }
 
 void record_release(struct record *record)

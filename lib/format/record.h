@@ -9,8 +9,8 @@
 
 /* All zeros is an empty record. */
 struct record {
-	struct frames keys;
-	struct frames frames; /* of every stack, as printed */
+	struct spans keys;
+	struct spans frames; /* of every stack, as printed */
 	size_t starts[RECORD_MOST_STACKS];
 	unsigned stacks; /* those that have frames */
 	struct frames joined;
@@ -26,7 +26,7 @@ static inline void record_clear(struct record *record)
 MUST_CHECK bool record_start_stack(struct record *record);
 
 /* Fills `joined`, root first: the keys, then the user's stack, then the kernel's. */
-void record_join(struct record *record, bool user_first);
+void record_join(struct record *record, struct profile *profile, bool user_first);
 
 void record_release(struct record *record);
 

@@ -116,6 +116,14 @@ static bool ends_in_weight(struct span line)
 	return weight_parse(span_after(line, start), &value);
 }
 
+static bool starts_with_folded_line(struct span head)
+{
+	struct span rest = head, line = span_take_line(&rest);
+
+	return line.size < head.size && !span_has(line, '\0') && span_has(line, ' ') &&
+	       ends_in_weight(line);
+}
+
 /* Seconds and a colon, as in " 960.834894: ". */
 static bool has_perf_time(struct span line)
 {
@@ -187,14 +195,16 @@ static struct guess sniff_lines(struct span head, bool is_cut)
 static struct guess sniff(struct span head)
 {
 	bool is_cut = head.size == INPUT_HEAD;
-	struct span text = head, rest;
+	bool is_folded = starts_with_folded_line(head);
+	struct span text = head;
 
-	for (size_t i = 0; i < LENGTH(magics); i++)
+	/* A root frame may start with any bytes, even another format's mark. */
+	for (size_t i = 0; !is_folded && i < LENGTH(magics); i++)
 		if (span_starts(head, magics[i].start))
 			return magics[i].guess;
 	if (is_unmarked_utf16(head))
 		return (struct guess){ FORMAT_UNREADABLE, UTF16 };
-	if (is_pprof(head))
+	if (!is_folded && is_pprof(head))
 		return (struct guess){ FORMAT_PPROF,
 			               "this is a pprof profile; read it with pprof2folded" };
 	if (is_pyroscope_tree(head))
@@ -202,9 +212,7 @@ static struct guess sniff(struct span head)
 			FORMAT_TREE, "this looks like a Pyroscope tree; read it with tree2folded"
 		};
 	span_skip(&text, UTF8_BOM);
-	rest = text;
-	if (is_json_object(text) &&
-	    !(span_has(text, '\n') && ends_in_weight(span_take_line(&rest))))
+	if (!is_folded && is_json_object(text))
 		return (struct guess){ FORMAT_STACKPROF, STACKPROF };
 	return sniff_lines(text, is_cut);
 }
@@ -213,7 +221,8 @@ bool sniff_is_binary(struct span head)
 {
 	enum format_kind kind = sniff(head).kind;
 
-	return kind == FORMAT_PPROF || (kind == FORMAT_UNKNOWN && span_has(head, '\0'));
+	return kind == FORMAT_PPROF ||
+	       (kind == FORMAT_UNKNOWN && span_has(head, '\0') && !starts_with_folded_line(head));
 }
 
 static bool could_be(struct span input, enum format_kind kind, struct error *error)

@@ -20,7 +20,14 @@ MUST_CHECK bool gunzip_member(struct gunzip *gunzip, struct span *packed, struct
 
 void gunzip_release(struct gunzip *gunzip);
 
-/* Writes `bytes` as one gzip member, at a level from 1. The threads do not change the result. */
-void gzip_write(struct span bytes, int level, unsigned threads, struct output *output);
+struct gzip_part {
+	struct span bytes;
+	int level; /* from 1 */
+};
+
+/* Writes the parts, of which there is at least one, as one gzip member. Threads do not change it.
+ */
+void gzip_write(const struct gzip_part *parts, size_t count, unsigned threads,
+                struct output *output);
 
 #endif

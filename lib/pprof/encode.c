@@ -233,7 +233,7 @@ static void pack_rest(struct encoder *encoder, struct arena *scratch)
 		(uint8_t *)buffer_reserve(encoder->out, wire__profile__get_packed_size(&wire)));
 }
 
-static void pack_all(struct encoder *encoder, unsigned threads)
+static void pack_samples(struct encoder *encoder, unsigned threads)
 {
 	const struct pprof *pprof = encoder->pprof;
 	struct pipeline samples = { .count =
@@ -241,7 +241,6 @@ static void pack_all(struct encoder *encoder, unsigned threads)
 		                    .prepare = pack_block,
 		                    .deliver = append_block,
 		                    .context = encoder };
-	struct arena scratch = { 0 };
 
 	for (size_t i = 0; i < pprof->types.count; i++) {
 		Wire__ValueType type = number_type(encoder, pprof->types.items[i]);
@@ -252,6 +251,12 @@ static void pack_all(struct encoder *encoder, unsigned threads)
 		number(&encoder->mappings, 1);
 	number_samples(encoder);
 	parallel_pipeline(threads, &samples);
+}
+
+static void pack_tables(struct encoder *encoder)
+{
+	struct arena scratch = { 0 };
+
 	for (size_t i = 0; i < encoder->locations.used.count; i++)
 		pack_location(encoder, encoder->locations.used.items[i], &scratch);
 	for (size_t i = 0; i < encoder->mappings.used.count; i++)
@@ -262,10 +267,10 @@ static void pack_all(struct encoder *encoder, unsigned threads)
 	arena_release(&scratch);
 }
 
-bool pprof_encode(const struct pprof *pprof, unsigned threads, struct buffer *message,
+bool pprof_encode(const struct pprof *pprof, unsigned threads, struct pprof_message *message,
                   struct error *error)
 {
-	struct encoder encoder = { .pprof = pprof, .out = message };
+	struct encoder encoder = { .pprof = pprof, .out = &message->bytes };
 	struct numbering *all[] = { &encoder.strings, &encoder.mappings, &encoder.functions,
 		                    &encoder.locations };
 	const size_t counts[] = { interner_count(&pprof->strings), pprof->mappings.count,
@@ -274,14 +279,16 @@ bool pprof_encode(const struct pprof *pprof, unsigned threads, struct buffer *me
 
 	for (size_t i = 0; i < LENGTH(all); i++)
 		all[i]->numbers = memory_zeroed(counts[i] + 1, sizeof(uint32_t));
-	pack_all(&encoder, threads);
+	pack_samples(&encoder, threads);
+	message->samples_end = message->bytes.size;
+	pack_tables(&encoder);
 	for (size_t i = 0; i < LENGTH(all); i++) {
 		free(all[i]->numbers);
 		ARRAY_RELEASE(all[i]->used);
 	}
 	for (size_t i = 0; i < MAX_THREADS; i++)
 		buffer_release(&encoder.blocks[i].packed);
-	return message->size <= PPROF_LIMIT ||
+	return message->bytes.size <= PPROF_LIMIT ||
 	       FAIL(error,
 	            "the result is larger than pprof's limit of 2 GiB; trim the input first");
 }

@@ -17,7 +17,8 @@ struct exporter {
 	struct known_frame *known;
 	struct interner signatures; /* those met so far */
 	struct frames label_sets;   /* for each of them */
-	struct frames sample;
+	struct pprof_batch samples;
+	int64_t values[HASH_BATCH]; /* of those */
 	struct buffer record;
 };
 
@@ -59,10 +60,10 @@ static void add_frame(struct exporter *exporter, uint32_t frame)
 	exporter->record.size = 0;
 	buffer_add_bytes(&exporter->record, &location, sizeof location);
 	buffer_add_bytes(&exporter->record, &line, sizeof line);
-	exporter->known[frame] =
-		(struct known_frame){ pprof_add_location(pprof, &exporter->record),
-		                      signatures_for_function(&exporter->options->signatures,
-		                                              parts.function) };
+	exporter->known[frame] = (struct known_frame){
+		interner_add(&pprof->locations, buffer_span(&exporter->record)) + 1,
+		signatures_for_function(&exporter->options->signatures, parts.function)
+	};
 }
 
 static struct pprof_label text_label(struct pprof *pprof, struct key_value pair)
@@ -110,35 +111,45 @@ static bool whole_value(const struct exporter *exporter, const struct stack *sta
 			: "overflows a 64-bit integer when scaled; use a smaller --scale");
 }
 
+static bool add_samples(struct exporter *exporter, struct error *error)
+{
+	size_t count = pprof_batch_add(&exporter->samples, &exporter->pprof->samples);
+
+	for (size_t i = 0; i < count; i++)
+		if (!pprof_accumulate(
+			    pprof_sample_values(exporter->pprof, exporter->samples.indexes[i]),
+			    exporter->values[i], 1, error))
+			return false;
+	return true;
+}
+
 static bool add_stack(struct exporter *exporter, const struct stack *stack, struct error *error)
 {
 	const struct signatures *signatures = &exporter->options->signatures;
 	const struct signature_rule *rule = NULL,
 				    *by_depth = signatures_for_depth(signatures, stack->depth);
-	uint32_t *record;
+	struct pprof_sample *sample;
 	int64_t value;
 
 	if (!whole_value(exporter, stack, &value, error))
 		return false;
 	if (!value)
 		return true;
-	ARRAY_RESERVE(exporter->sample, 1 + (size_t)stack->depth);
-	record = exporter->sample.items;
+	sample = pprof_batch_sample(&exporter->samples, stack->depth);
 	for (uint32_t level = 0; level < stack->depth; level++) {
 		const struct known_frame *known = &exporter->known[stack->frames[level]];
 
 		if (UNLIKELY(!known->location))
 			add_frame(exporter, stack->frames[level]);
-		record[stack->depth - level] = known->location;
+		sample->locations[stack->depth - 1 - level] = known->location;
 		rule = known->rule ? known->rule : rule;
 	}
 	rule = by_depth ? by_depth : rule;
-	record[0] = labels_with(exporter, rule                        ? rule->value
-	                                  : signatures->fallback.size ? signatures->fallback
-	                                                              : SPAN(""));
-	return pprof_accumulate(
-		pprof_sample_values(exporter->pprof, record, 1 + (size_t)stack->depth), value, 1,
-		error);
+	sample->labels = labels_with(exporter, rule                        ? rule->value
+	                                       : signatures->fallback.size ? signatures->fallback
+	                                                                   : SPAN(""));
+	exporter->values[exporter->samples.count] = value;
+	return !pprof_batch_end_record(&exporter->samples) || add_samples(exporter, error);
 }
 
 bool pprof_from_folded(struct pprof *pprof, const struct profile *profile,
@@ -154,10 +165,11 @@ bool pprof_from_folded(struct pprof *pprof, const struct profile *profile,
 
 	for (size_t i = 0; ok && i < profile->stacks.count; i++)
 		ok = add_stack(&exporter, profile_stack(profile, i), error);
+	ok = ok && add_samples(&exporter, error);
 	free(exporter.known);
 	interner_release(&exporter.signatures);
 	ARRAY_RELEASE(exporter.label_sets);
-	ARRAY_RELEASE(exporter.sample);
+	buffer_release(&exporter.samples.bytes);
 	buffer_release(&exporter.record);
 	return ok;
 }

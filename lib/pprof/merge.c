@@ -24,9 +24,9 @@ struct merger {
 	const Wire__Profile *wire;
 	uint32_t *strings, *mappings, *functions, *locations;
 
-	ARRAY(uint32_t) known, sample;
+	ARRAY(uint32_t) known;
 	ARRAY(struct pprof_label) labels;
-	struct buffer location;
+	struct pprof_batch batch;
 };
 
 static uint32_t map_string(struct merger *merger, int64_t index)
@@ -72,9 +72,8 @@ static uint32_t map_function(struct merger *merger, uint64_t id)
 	return merger->functions[id];
 }
 
-static uint32_t add_location(struct merger *merger, uint64_t id)
+static void append_location(struct merger *merger, const Wire__Location *from)
 {
-	const Wire__Location *from = wire_location(merger->wire, id);
 	struct pprof_location location = { from->address, map_mapping(merger, from->mapping_id),
 		                           from->is_folded != 0 };
 
@@ -82,15 +81,13 @@ static uint32_t add_location(struct merger *merger, uint64_t id)
 	if (location.mapping)
 		location.address += merger->pprof->mappings.items[location.mapping - 1].start -
 		                    merger->wire->mappings[from->mapping_id - 1]->start;
-	merger->location.size = 0;
-	buffer_add_bytes(&merger->location, &location, sizeof location);
+	buffer_add_bytes(&merger->batch.bytes, &location, sizeof location);
 	for (size_t i = 0; i < from->n_lines; i++) {
 		struct pprof_line line = { from->lines[i]->line, from->lines[i]->column,
 			                   map_function(merger, from->lines[i]->function_id), 0 };
 
-		buffer_add_bytes(&merger->location, &line, sizeof line);
+		buffer_add_bytes(&merger->batch.bytes, &line, sizeof line);
 	}
-	return merger->locations[id] = pprof_add_location(merger->pprof, &merger->location);
 }
 
 static uint32_t map_labels(struct merger *merger, const Wire__Sample *sample)
@@ -108,31 +105,93 @@ static uint32_t map_labels(struct merger *merger, const Wire__Sample *sample)
 	return pprof_add_labels(merger->pprof, merger->labels.items, merger->labels.count);
 }
 
-static bool add_sample(struct merger *merger, const Wire__Sample *sample, struct error *error)
+static bool has_weight(const struct merger *merger, const Wire__Sample *sample)
 {
-	const struct source_column *columns = merger->columns.items;
-	uint32_t *record;
-	int64_t *values, any = 0;
-
 	for (size_t i = 0; i < merger->columns.count; i++)
-		any |= sample->values[columns[i].index];
-	if (!any)
-		return true;
-	ARRAY_RESERVE(merger->sample, 1 + sample->n_location_ids);
-	record = merger->sample.items;
-	record[0] = map_labels(merger, sample);
-	for (size_t i = 0; i < sample->n_location_ids; i++) {
-		uint64_t id = sample->location_ids[i];
+		if (sample->values[merger->columns.items[i].index])
+			return true;
+	return false;
+}
 
-		record[1 + i] =
-			merger->locations[id] ? merger->locations[id] : add_location(merger, id);
+/* Adds the batch, which was made from the locations with these ids. */
+static void add_location_batch(struct merger *merger, const size_t *ids)
+{
+	size_t count = pprof_batch_add(&merger->batch, &merger->pprof->locations);
+
+	for (size_t at = 0; at < count; at++)
+		merger->locations[ids[at]] = merger->batch.indexes[at] + 1;
+}
+
+/* Adds the locations that samples with weight refer to. */
+static void add_locations(struct merger *merger)
+{
+	const Wire__Profile *wire = merger->wire;
+	size_t batched[HASH_BATCH] = { 0 };
+
+	for (size_t i = 0; i < wire->n_samples; i++)
+		for (size_t at = has_weight(merger, wire->samples[i])
+		                         ? wire->samples[i]->n_location_ids
+		                         : 0;
+		     at--;)
+			merger->locations[wire->samples[i]->location_ids[at]] = NO_ID;
+	for (size_t id = 1; id <= wire->n_locations; id++) {
+		if (!merger->locations[id])
+			continue;
+		batched[merger->batch.count] = id;
+		append_location(merger, wire_location(wire, id));
+		if (pprof_batch_end_record(&merger->batch))
+			add_location_batch(merger, batched);
 	}
-	values = pprof_sample_values(merger->pprof, record, 1 + sample->n_location_ids);
-	for (size_t i = 0; i < merger->columns.count; i++)
-		if (!pprof_accumulate(&values[i], sample->values[columns[i].index],
-		                      columns[i].factor, error))
-			return false;
+	add_location_batch(merger, batched);
+}
+
+static void append_sample(struct merger *merger, const Wire__Sample *from)
+{
+	struct pprof_sample *sample = pprof_batch_sample(&merger->batch, from->n_location_ids);
+	const uint32_t *locations = merger->locations;
+
+	sample->labels = map_labels(merger, from);
+	for (size_t i = 0; i < from->n_location_ids; i++)
+		sample->locations[i] = locations[from->location_ids[i]];
+}
+
+/* Adds the batch, which was made from `samples`. */
+static bool add_values(struct merger *merger, const Wire__Sample *const *samples,
+                       struct error *error)
+{
+	size_t count = pprof_batch_add(&merger->batch, &merger->pprof->samples);
+
+	for (size_t at = 0; at < count; at++)
+		PREFETCH(pprof_sample_values(merger->pprof, merger->batch.indexes[at]));
+	for (size_t at = 0; at < count; at++) {
+		int64_t *values = pprof_sample_values(merger->pprof, merger->batch.indexes[at]);
+
+		for (size_t i = 0; i < merger->columns.count; i++) {
+			struct source_column column = merger->columns.items[i];
+
+			if (!pprof_accumulate(&values[i], samples[at]->values[column.index],
+			                      column.factor, error))
+				return false;
+		}
+	}
 	return true;
+}
+
+static bool add_samples(struct merger *merger, struct error *error)
+{
+	const Wire__Sample *batched[HASH_BATCH] = { 0 };
+
+	for (size_t i = 0; i < merger->wire->n_samples; i++) {
+		const Wire__Sample *sample = batched[merger->batch.count] =
+			merger->wire->samples[i];
+
+		if (!has_weight(merger, sample))
+			continue;
+		append_sample(merger, sample);
+		if (pprof_batch_end_record(&merger->batch) && !add_values(merger, batched, error))
+			return false;
+	}
+	return add_values(merger, batched, error);
 }
 
 static bool is_wanted(const struct merger *merger, struct span name)
@@ -316,9 +375,9 @@ static bool add_profile(void *context, const Wire__Profile *wire, struct positio
 	ok = (merger->first_file || take_first_types(merger, position.name, error)) &&
 	     match_columns(merger, error) && merge_period(merger, position.name, error) &&
 	     merge_header(merger, error);
-	for (size_t i = 0; ok && i < wire->n_samples; i++)
-		ok = add_sample(merger, wire->samples[i], error);
-	return ok;
+	if (ok)
+		add_locations(merger);
+	return ok && add_samples(merger, error);
 }
 
 bool pprof_merge(const struct job *job, const struct string_list *types, struct pprof *pprof,
@@ -334,8 +393,7 @@ bool pprof_merge(const struct job *job, const struct string_list *types, struct 
 	interner_release(&merger.comments);
 	ARRAY_RELEASE(merger.columns);
 	ARRAY_RELEASE(merger.known);
-	ARRAY_RELEASE(merger.sample);
 	ARRAY_RELEASE(merger.labels);
-	buffer_release(&merger.location);
+	buffer_release(&merger.batch.bytes);
 	return ok;
 }

@@ -57,10 +57,26 @@ uint32_t pprof_add_labels(struct pprof *pprof, struct pprof_label *labels, size_
 	return count ? interner_add_bytes(&pprof->label_sets, labels, count * sizeof *labels) : 0;
 }
 
-int64_t *pprof_sample_values(struct pprof *pprof, const uint32_t *record, size_t count)
+size_t pprof_batch_add(struct pprof_batch *batch, struct interner *set)
 {
-	size_t first = interner_add_bytes(&pprof->samples, record, count * sizeof *record) *
-	               pprof->types.count;
+	struct span records[HASH_BATCH];
+	size_t count = batch->count;
+
+	if (!count)
+		return 0;
+	for (size_t i = 0, start = 0; i < count; start = batch->ends[i++])
+		records[i] = (struct span){ batch->bytes.data + start, batch->ends[i] - start };
+	interner_find_all(set, records, count, batch->indexes);
+	for (size_t i = 0; i < count; i++)
+		if (batch->indexes[i] == NO_ID)
+			batch->indexes[i] = interner_add(set, records[i]);
+	batch->count = batch->bytes.size = 0;
+	return count;
+}
+
+int64_t *pprof_sample_values(struct pprof *pprof, uint32_t index)
+{
+	size_t first = index * pprof->types.count;
 
 	while (pprof->values.count < first + pprof->types.count)
 		ARRAY_PUSH(pprof->values, 0);

@@ -77,17 +77,39 @@ static inline uint32_t pprof_add_function(struct pprof *pprof, struct pprof_func
 	return interner_add_bytes(&pprof->functions, &function, sizeof function) + 1;
 }
 
-/* `record` is a `struct pprof_location` and its lines. */
-static inline uint32_t pprof_add_location(struct pprof *pprof, const struct buffer *record)
-{
-	return interner_add(&pprof->locations, buffer_span(record)) + 1;
-}
-
 /* The index of this set of labels, which are put in order of their keys. */
 uint32_t pprof_add_labels(struct pprof *pprof, struct pprof_label *labels, size_t count);
 
-/* The values of the sample whose record is the `count` words at `record`; a new one has zeros. */
-int64_t *pprof_sample_values(struct pprof *pprof, const uint32_t *record, size_t count);
+/* Records, one after another, that are looked up together since that is faster. */
+struct pprof_batch {
+	struct buffer bytes;
+	size_t count;
+	size_t ends[HASH_BATCH];
+	uint32_t indexes[HASH_BATCH];
+};
+
+/* Appends a sample of `depth` locations, for the caller to fill. */
+static inline struct pprof_sample *pprof_batch_sample(struct pprof_batch *batch, size_t depth)
+{
+	size_t size = sizeof(struct pprof_sample) + depth * sizeof(uint32_t);
+	void *sample = buffer_reserve(&batch->bytes, size);
+
+	batch->bytes.size += size;
+	return sample;
+}
+
+/* Ends the record being appended to `bytes`. True if the batch is now full. */
+static inline bool pprof_batch_end_record(struct pprof_batch *batch)
+{
+	batch->ends[batch->count++] = batch->bytes.size;
+	return batch->count == HASH_BATCH;
+}
+
+/* Adds the records to `set` and fills `indexes`. Empties the batch, and returns how many it had. */
+size_t pprof_batch_add(struct pprof_batch *batch, struct interner *set);
+
+/* The values of the sample at `index`; a new one has zeros. */
+int64_t *pprof_sample_values(struct pprof *pprof, uint32_t index);
 
 /* Adds value * factor to `*sum`, unless that leaves the range of int64. */
 MUST_CHECK bool pprof_accumulate(int64_t *sum, int64_t value, int64_t factor, struct error *error);

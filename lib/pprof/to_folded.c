@@ -169,6 +169,7 @@ static bool add_profile(void *context, const Wire__Profile *wire, struct positio
 			add_sample(importer, sample,
 			           conversion_apply(conversion, sample->values[column]));
 	}
+	profile_flush(importer->profile);
 	free(importer->known);
 	warn_if_all_zero(importer, column, position);
 	return true;

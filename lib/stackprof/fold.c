@@ -134,6 +134,7 @@ static void add_dump(struct folder *folder, const struct dump *dump)
 			add_run(folder, dump, run, value);
 		first += (size_t)run.count;
 	}
+	profile_flush(folder->profile);
 }
 
 static void load_file(void *context, unsigned worker, size_t file)

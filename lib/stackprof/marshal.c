@@ -4,6 +4,7 @@
  */
 #include "stackprof/marshal.h"
 
+#include "base/word.h"
 #include "io/input.h"
 #include "stackprof/marshal_text.h"
 
@@ -182,7 +183,11 @@ static ALWAYS_INLINE bool read_bignum(struct marshal *marshal, enum use use)
 	    !take_bytes(marshal, 2 * pairs, &digits))
 		return false;
 	if (digits.size < 8 || (digits.size == 8 && !(digits.data[7] & 0x80))) {
-		int64_t size = (int64_t)little_endian(digits);
+		/* The word that ends with the digits, if it is all in the file, saves a loop. */
+		bool has_word = digits.size && offset_of(marshal) >= WORD_SIZE;
+		int64_t size = (int64_t)(has_word ? word_load(span_end(digits) - WORD_SIZE) >>
+		                                            8 * (WORD_SIZE - digits.size)
+		                                  : little_endian(digits));
 
 		return give_integer(marshal, use, sign == '-' ? -size : size);
 	}

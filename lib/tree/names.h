@@ -2,6 +2,7 @@
 #ifndef TREE_NAMES_H
 #define TREE_NAMES_H
 
+#include "base/word.h"
 #include "tree/profile.h"
 
 struct name_options {
@@ -23,9 +24,9 @@ struct name_parts name_split(struct span name);
 bool name_is_address(struct span name);
 
 /* `name` without a trailing +0xHEX, unless nothing but a module would be left. */
-static inline struct span name_without_offset(struct span name)
+static ALWAYS_INLINE struct span name_without_offset(struct span name)
 {
-	size_t digits = span_trailing(name, is_hex);
+	size_t digits = span_trailing_hex(name);
 	struct span rest = { name.data, name.size - digits };
 
 	if (digits && span_chop(&rest, SPAN("+0x")) && rest.size && span_last(rest) != '`')

@@ -1,5 +1,6 @@
 #include "tree/order.h"
 
+#include <assert.h>
 #include <stdatomic.h>
 
 #include "base/parallel.h"
@@ -212,6 +213,7 @@ static bool sort_profile(struct profile *profile, struct error *error)
 	size_t count = profile->stacks.count;
 	bool ok;
 
+	assert(!profile->queue.count);
 	hash_release(&profile->index);
 	choose_roots(&ordering);
 	rank_names(&ordering);

@@ -3,6 +3,9 @@
 #include "base/parallel.h"
 #include "base/sort.h"
 
+/* More would push the queue out of the nearest cache. */
+#define MOST_QUEUED_FRAMES 2048
+
 static char fit_for_folded(char c)
 {
 	if (c == ';')
@@ -27,6 +30,15 @@ uint32_t profile_clean_name(struct profile *profile, struct span name)
 	frame = interner_add(&profile->names, span_trim(name));
 	buffer_release(&clean);
 	return frame;
+}
+
+void profile_frames(struct profile *profile, const struct span *names, size_t count,
+                    uint32_t *frames)
+{
+	interner_find_all(&profile->names, names, count, frames);
+	for (size_t i = 0; i < count; i++)
+		if (UNLIKELY(frames[i] == NO_ID))
+			frames[i] = profile_clean_name(profile, names[i]);
 }
 
 struct stack *profile_append(struct profile *profile, size_t depth)
@@ -55,9 +67,10 @@ static struct stack *append_copy(struct profile *profile, const uint32_t *frames
 	return stack;
 }
 
-static struct stack *find_or_append(struct profile *profile, const uint32_t *frames, size_t depth)
+static struct stack *find_or_append(struct profile *profile, const uint32_t *frames, size_t depth,
+                                    uint32_t hash)
 {
-	struct hash_probe probe;
+	struct hash_probe probe = hash_probe(hash);
 	uint32_t id;
 
 	if (profile->keeps_order) {
@@ -65,7 +78,6 @@ static struct stack *find_or_append(struct profile *profile, const uint32_t *fra
 			return ARRAY_LAST(profile->stacks);
 		return append_copy(profile, frames, depth);
 	}
-	probe = hash_probe(hash_bytes(frames, depth * sizeof *frames));
 	while ((id = hash_next(&profile->index, &probe)) != NO_ID)
 		if (id < profile->stacks.count &&
 		    has_frames(profile->stacks.items[id], frames, depth))
@@ -74,14 +86,53 @@ static struct stack *find_or_append(struct profile *profile, const uint32_t *fra
 	return append_copy(profile, frames, depth);
 }
 
-struct stack *profile_add(struct profile *profile, const uint32_t *frames, size_t depth,
-                          weight value)
+/* Fetches the stacks that the queued ones are likely to equal. */
+static ALWAYS_INLINE void prefetch_queue(const struct profile *profile)
 {
-	static const uint32_t none[1];
-	struct stack *stack = find_or_append(profile, depth ? frames : none, depth);
+	uint32_t ids[HASH_BATCH];
+	size_t count = 0;
 
-	weight_add(&stack->value, value);
-	return stack;
+	for (size_t i = 0; i < profile->queue.count; i++) {
+		ids[count] = hash_first(&profile->index, profile->queue.items[i].hash);
+		if (ids[count] < profile->stacks.count)
+			PREFETCH(&profile->stacks.items[ids[count++]]);
+	}
+	for (size_t i = 0; i < count; i++)
+		stack_prefetch(profile->stacks.items[ids[i]]);
+}
+
+void profile_flush(struct profile *profile)
+{
+	const uint32_t *frames = profile->queued_frames.items;
+
+	prefetch_queue(profile);
+	for (size_t i = 0; i < profile->queue.count; i++) {
+		const struct queued_stack *queued = &profile->queue.items[i];
+		struct stack *stack = find_or_append(profile, frames, queued->depth, queued->hash);
+
+		weight_add(&stack->value, queued->value);
+		weight_add(&stack->before, queued->before);
+		frames += queued->depth;
+	}
+	profile->queue.count = profile->queued_frames.count = 0;
+}
+
+void profile_add_columns(struct profile *profile, const uint32_t *frames, size_t depth,
+                         weight before, weight value)
+{
+	struct frames *queued = &profile->queued_frames;
+	uint32_t hash = depth ? hash_bytes(frames, depth * sizeof *frames) : 0;
+
+	if (depth >= NO_ID)
+		memory_exhausted();
+	hash_prefetch(&profile->index, hash);
+	ARRAY_PUSH(profile->queue, (struct queued_stack){ value, before, hash, (uint32_t)depth });
+	ARRAY_RESERVE(*queued, depth);
+	if (depth)
+		memcpy(queued->items + queued->count, frames, depth * sizeof *frames);
+	queued->count += depth;
+	if (profile->queue.count == HASH_BATCH || queued->count > MOST_QUEUED_FRAMES)
+		profile_flush(profile);
 }
 
 /* For each name of `other`, its frame in `profile`; for the caller to free. */
@@ -141,6 +192,7 @@ void profile_add_all(struct profile *profile, const struct profile *other)
 			ARRAY_PUSH(frames, adopted[stack->frames[level]]);
 		profile_add(profile, frames.items, frames.count, stack->value);
 	}
+	profile_flush(profile);
 	ARRAY_RELEASE(frames);
 	free(adopted);
 }
@@ -237,6 +289,8 @@ void profile_release(struct profile *profile)
 	ARRAY_RELEASE(profile->stacks);
 	arena_release(&profile->arena);
 	hash_release(&profile->index);
+	ARRAY_RELEASE(profile->queue);
+	ARRAY_RELEASE(profile->queued_frames);
 	free(profile->shared);
 	free(profile->ranks);
 	*profile = (struct profile){ .threads = profile->threads,

@@ -24,13 +24,21 @@ struct frames {
 	size_t count, capacity;
 };
 
+/* A stack that has been added, but not yet looked up. */
+struct queued_stack {
+	weight value, before;
+	uint32_t hash, depth;
+};
+
 /* All zeros is an empty profile. */
 struct profile {
 	struct interner names; /* none holds `;` or LF, or has blanks at its ends */
 	ARRAY(struct stack *) stacks;
 	struct arena arena;
 	struct hash_index index; /* only saves memory: sorting sums equal stacks anyway */
-	unsigned threads;        /* for work on this profile */
+	ARRAY(struct queued_stack) queue;
+	struct frames queued_frames;
+	unsigned threads; /* for work on this profile */
 	bool keeps_order; /* stacks stay as they came, and only equal neighbours are summed */
 	bool compares;    /* the stacks have a `before` */
 
@@ -55,9 +63,22 @@ static inline uint32_t profile_frame(struct profile *profile, struct span name)
 	return UNLIKELY(frame == NO_ID) ? profile_clean_name(profile, name) : frame;
 }
 
-/* Adds `value` to the stack of these frames, and returns that stack. */
-struct stack *profile_add(struct profile *profile, const uint32_t *frames, size_t depth,
-                          weight value);
+/* Sets `frames` to profile_frame() of each name. */
+void profile_frames(struct profile *profile, const struct span *names, size_t count,
+                    uint32_t *frames);
+
+/* Adds to the weights of the stack of these frames. It may not show before profile_flush(). */
+void profile_add_columns(struct profile *profile, const uint32_t *frames, size_t depth,
+                         weight before, weight value);
+
+static inline void profile_add(struct profile *profile, const uint32_t *frames, size_t depth,
+                               weight value)
+{
+	profile_add_columns(profile, frames, depth, 0, value);
+}
+
+/* Whoever adds stacks calls this before anything else is done with the profile. */
+void profile_flush(struct profile *profile);
 
 /* Appends a stack of no weight, with room for `depth` frames for the caller to fill. */
 struct stack *profile_append(struct profile *profile, size_t depth);
@@ -104,7 +125,7 @@ void frames_reverse(uint32_t *frames, size_t count);
 /* How far ahead a loop over stacks should fetch them, since they lie all over memory. */
 #define STACKS_AHEAD 8
 
-static inline void stack_prefetch(const struct stack *stack)
+static ALWAYS_INLINE void stack_prefetch(const struct stack *stack)
 {
 	PREFETCH(stack);
 	PREFETCH((const char *)stack + 64);

@@ -46,7 +46,7 @@ void tree_children(struct tree *tree, struct node parent, enum sibling_order ord
                    struct nodes *children);
 
 /* Fetches what tree_children() will need for `node`. */
-static inline void tree_prefetch(const struct tree *tree, const struct node *node)
+static ALWAYS_INLINE void tree_prefetch(const struct tree *tree, const struct node *node)
 {
 	if (node->first < node->end)
 		stack_prefetch(tree->profile->stacks.items[node->first]);
