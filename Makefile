@@ -1,47 +1,91 @@
-# Everything that is built goes under $(BUILD). `make help` lists the targets.
+# Everything that is made goes under $(BUILD). `make help` lists the targets.
 VERSION := 0.1.0
 
 BUILD ?= build
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
 PROTOC_C ?= protoc-c
-PKG_CONFIG ?= pkg-config
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
-DEFINES := -D_GNU_SOURCE -D_DARWIN_C_SOURCE -D__EXTENSIONS__ -D_FILE_OFFSET_BITS=64 \
+LANGUAGE = -std=c11 -pthread $(WARNINGS) -Ilib -isystem $(BUILD)/generated \
+	-D_GNU_SOURCE -D_DARWIN_C_SOURCE -D__EXTENSIONS__ -D_FILE_OFFSET_BITS=64 \
 	-DFOLDUTILS_VERSION='"$(VERSION)"'
-INCLUDES := -Ilib -isystem $(BUILD)/generated
-COMPILE = $(CC) -std=c11 -pthread $(WARNINGS) $(DEFINES) $(INCLUDES) $(CPPFLAGS) $(CFLAGS)
+COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS)
+LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS)
+DEPS = CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' PROTOC_C='$(PROTOC_C)' contrib/packaging/deps
 
 PROGRAMS := $(basename $(notdir $(wildcard cmd/*.c)))
+BINARIES := $(PROGRAMS:%=$(BUILD)/bin/%)
+WRAPPERS := $(notdir $(wildcard contrib/bin/*))
 LIBRARY := $(BUILD)/libfolded.a
-LIBRARY_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/*/*.c)) $(BUILD)/generated/profile.pb-c.o
+OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/*/*.c)) $(BUILD)/generated/profile.pb-c.o
 GENERATED := $(addprefix $(BUILD)/generated/,profile.pb-c.h flame.css.inc flame.js.inc)
+WITH_PROGRAMS = PATH='$(abspath $(BUILD))/bin:$(CURDIR)/contrib/bin':"$$PATH"
 
-all: $(PROGRAMS:%=$(BUILD)/bin/%)
+.PHONY: all help deps demo clean needs-% FORCE
+.DELETE_ON_ERROR:
+.SECONDARY:
 
-$(BUILD)/generated/%.pb-c.c $(BUILD)/generated/%.pb-c.h: proto/%.proto
-	@mkdir -p $(@D)
+all: $(BINARIES) ## build the programs
+
+help: ## list these targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 17
+
+# Packages. `make deps X` installs what X needs too, and does so first even under -j.
+
+GROUPS_lint := lint
+GROUPS_fuzz := fuzz
+GROUPS_check-fuzz := fuzz
+GROUPS_check-browser := browser
+GROUPS_bench := bench
+GROUPS_deb := deb
+
+deps: ## install missing packages, on Debian or Ubuntu
+	@$(DEPS) install build manual check $(foreach goal,$(MAKECMDGOALS),$(GROUPS_$(goal)))
+
+needs-%: FORCE | $(filter deps,$(MAKECMDGOALS))
+	@$(DEPS) check $*
+
+# Changes only when the flags do, and then everything is built again.
+$(BUILD)/flags: FORCE | $(filter deps,$(MAKECMDGOALS))
+	@mkdir -p $(BUILD)/generated
+	@flags='$(subst ','\'',$(COMPILE) $(LDFLAGS) $(LDLIBS))'; \
+	[ "$$flags" = "$$(cat $@ 2>/dev/null)" ] || { $(DEPS) check build && printf '%s\n' "$$flags" >$@; }
+
+# The library and the programs
+
+$(BUILD)/generated/%.pb-c.c $(BUILD)/generated/%.pb-c.h: proto/%.proto | $(BUILD)/flags
 	$(PROTOC_C) --proto_path=proto --c_out=$(@D) $<
 
-$(BUILD)/generated/%.inc: lib/svg/%
-	@mkdir -p $(@D)
+$(BUILD)/generated/%.inc: lib/svg/% | $(BUILD)/flags
 	od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
 
-$(BUILD)/generated/%.o: $(BUILD)/generated/%.c
+$(BUILD)/generated/%.o: $(BUILD)/generated/%.c $(BUILD)/flags
 	$(COMPILE) -w -c -o $@ $<
 
-$(BUILD)/%.o: %.c | $(GENERATED)
+$(BUILD)/%.o: %.c $(BUILD)/flags | $(GENERATED)
 	@mkdir -p $(@D)
 	$(COMPILE) -MD -MP -c -o $@ $<
 
-$(LIBRARY): $(LIBRARY_OBJECTS)
+$(LIBRARY): $(OBJECTS)
 	rm -f $@
 	$(AR) rcs $@ $^
 
+# Each program links only what it calls, since under xargs loading a library is much of its time.
+ALL_LIBRARIES := -lprotobuf-c -ldeflate -lyajl -lpcre2-8 -lz
+$(filter %pprof $(BUILD)/bin/pprof%,$(BINARIES)): LIBRARIES := -lprotobuf-c -ldeflate
+$(BUILD)/bin/folded-filter $(BUILD)/bin/folded-top: LIBRARIES := -lpcre2-8
+$(BUILD)/bin/stackprof-clean: LIBRARIES := -lyajl
+
 $(BUILD)/bin/%: $(BUILD)/cmd/%.o $(LIBRARY)
 	@mkdir -p $(@D)
-	$(CC) -pthread $(CFLAGS) $(LDFLAGS) -o $@ $^ -Wl,--as-needed -lprotobuf-c -ldeflate -lyajl -lpcre2-8 -lz
+	$(LINK) -o $@ $^ $(LIBRARIES) -lz $(LDLIBS)
 
-.SECONDARY:
--include $(wildcard $(BUILD)/cmd/*.d $(BUILD)/lib/*/*.d)
+demo: all ## run the pipeline on a sample, and draw it
+	@$(WITH_PROGRAMS) contrib/demo/run '$(BUILD)/demo'
+
+clean: ## remove all that was made
+	rm -rf $(BUILD)
+
+include contrib/packaging/install.mk t/tests.mk
+-include $(wildcard $(BUILD)/cmd/*.d $(BUILD)/lib/*/*.d $(BUILD)/t/*/*.d)
