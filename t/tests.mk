@@ -1,0 +1,74 @@
+# Tests, linters, fuzzers and the benchmark. Included by the top Makefile.
+
+SUITES ?= $(wildcard t/*.bats)
+FUZZ_SECONDS ?= 300
+FUZZ_TARGETS := $(basename $(notdir $(wildcard t/fuzz/*.c)))
+SANITIZE := -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all
+BATS = BUILD='$(abspath $(BUILD))' $(WITH_PROGRAMS) bats
+
+C_FILES = $(wildcard cmd/*.c lib/*/*.[ch] t/*/*.[ch])
+SHELL_FILES = $(shell grep -rlE '^.!(/bin/sh|/usr/bin/env (bash|bats))' .ci contrib t) $(wildcard t/*.bash)
+PYTHON_FILES = $(wildcard contrib/*/*.py t/*/*.py)
+
+.PHONY: check check-asan check-tsan check-fuzz check-browser check-spark fuzz lint format bench
+
+$(BUILD)/t/properties: $(patsubst %.c,$(BUILD)/%.o,$(wildcard t/unit/*.c) t/support/scratch.c) $(LIBRARY)
+	$(LINK) -o $@ $^ $(ALL_LIBRARIES) $(LDLIBS)
+
+# Without CFLAGS, since a sanitizer must not be built into what is preloaded.
+$(BUILD)/t/fail.so: t/fault/fail.c | $(BUILD)/flags
+	@mkdir -p $(@D)
+	$(CC) -D_GNU_SOURCE -O1 -fPIC -shared -o $@ $<
+
+TEST_PROGRAMS := $(BUILD)/t/properties $(if $(filter Linux,$(shell uname -s)),$(BUILD)/t/fail.so)
+
+check: all $(TEST_PROGRAMS) needs-check needs-manual ## run the tests
+	@$(BATS) $(SUITES)
+
+# The suites that run make itself test nothing more under a sanitizer.
+check-asan: ## run them under AddressSanitizer and UndefinedBehaviorSanitizer
+	SANITIZED=1 $(MAKE) check BUILD=$(BUILD)/asan CFLAGS='$(SANITIZE) -fsanitize=address,undefined' \
+		SUITES='$(filter-out t/install.bats,$(SUITES))'
+
+check-tsan: ## run the threaded ones under ThreadSanitizer
+	SANITIZED=1 $(MAKE) check BUILD=$(BUILD)/tsan CFLAGS='$(SANITIZE) -fsanitize=thread' \
+		SUITES='t/threads.bats t/properties.bats'
+
+check-browser: all needs-check needs-browser ## test flame graphs in headless Chromium
+	@$(BATS) t/browser
+
+check-spark: all needs-check ## test the Spark job; needs spark-submit on PATH
+	@$(BATS) t/spark
+
+$(BUILD)/fuzzers/%: $(addprefix $(BUILD)/t/,fuzz/%.o support/fuzz.o support/scratch.o) $(LIBRARY)
+	@mkdir -p $(@D)
+	$(LINK) -fsanitize=fuzzer -o $@ $^ $(ALL_LIBRARIES) $(LDLIBS)
+
+fuzz-%: $(BUILD)/fuzzers/% FORCE
+	@t/fuzz/run $< $(FUZZ_SECONDS)
+
+fuzz: needs-fuzz ## fuzz each parser for FUZZ_SECONDS
+	$(MAKE) $(FUZZ_TARGETS:%=fuzz-%) BUILD=$(BUILD)/fuzz CC=clang \
+		CFLAGS='$(SANITIZE) -fsanitize=fuzzer-no-link,address,undefined'
+
+check-fuzz: ## run the fuzz targets on their seeds only
+	$(MAKE) fuzz FUZZ_SECONDS=0
+
+$(BUILD)/lint/%.ok: %.c .clang-tidy $(wildcard lib/*/*.h t/*/*.h) | $(GENERATED) needs-lint
+	@mkdir -p $(@D)
+	@echo 'lint $<'
+	@$(COMPILE) -Werror -c -o $@ $<
+	@clang-tidy --quiet $< -- $(LANGUAGE) >$@ 2>&1 || { cat $@; exit 1; }
+
+lint: $(patsubst %.c,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES))) needs-lint ## check style, warnings and types
+	clang-format --dry-run --Werror $(C_FILES)
+	shellcheck -x $(SHELL_FILES)
+	flake8 $(PYTHON_FILES)
+	mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/lint/mypy $(wildcard contrib/*/*.py t/bench/*.py)
+	node --check lib/svg/flame.js
+
+format: ## lay the C out as lint wants it
+	clang-format -i $(C_FILES)
+
+bench: all needs-bench ## time the programs beside their peers; BENCH='--help' has more
+	@$(WITH_PROGRAMS) python3 -B t/bench/bench.py --work '$(BUILD)/bench' $(BENCH)

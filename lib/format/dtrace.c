@@ -35,7 +35,7 @@ struct shape {
 };
 
 struct dtrace_file {
-	bool settled, has_shape;
+	bool settled, has_shape, has_histogram;
 	struct shape shape;
 };
 
@@ -97,16 +97,21 @@ static void note(struct dtrace *dtrace, const char *at, const char *what, uint64
 		parser_note(dtrace->parser, at, what, count);
 }
 
-/* The next line that is no notice. */
-static void peek(struct span rest, struct dtrace_line *line)
+/*
+ * The next line that is no notice. A histogram starts with a line break, so after an empty stack it
+ * counts as next. In an open chunk, a last blank line tells nothing yet.
+ */
+static void peek(struct span rest, bool is_open, struct dtrace_line *line)
 {
 	do {
 		bool at_end = !rest.size;
 
 		dtrace_read_line(span_take_line(&rest), line);
-		if (at_end)
+		if (at_end || (is_open && !rest.size && line->kind == DTRACE_BLANK))
 			line->kind = DTRACE_END;
 	} while (line->kind == DTRACE_NOTICE);
+	if (line->kind == DTRACE_BLANK && dtrace_starts_histogram(rest))
+		line->kind = DTRACE_HISTOGRAM;
 }
 
 static bool is_annotation(struct span text)
@@ -330,7 +335,8 @@ static bool ends_record(const struct dtrace *dtrace, const struct dtrace_line *l
 	if (line->values)
 		return !is_awaited || (has_frames && !next->ends_in_number && shape->values);
 	/* A printa() format of the user's own may print narrow values. */
-	if (is_awaited || next->values)
+	if (is_awaited || next->values ||
+	    (dtrace->file->has_histogram && next->kind != DTRACE_BLANK && next->kind != DTRACE_END))
 		return false;
 	return has_frames || (shape->has_narrow_value && draft->follows_break);
 }
@@ -381,14 +387,21 @@ static void read_fields(struct dtrace *dtrace, const struct dtrace_line *line,
 static bool is_trimmed_key(const struct dtrace *dtrace, const struct dtrace_line *line,
                            const struct dtrace_line *next)
 {
-	if (line->indent != 2 || dtrace->draft.stack_indent == 2)
+	const struct draft *draft = &dtrace->draft;
+	bool is_at_top = !dtrace->has_records && dtrace->parser->chunk.is_first;
+	bool is_symbol = dtrace_is_symbol(line->text);
+
+	if (line->indent != 2 || draft->stack_indent == 2)
 		return false;
+	if (!is_at_top && !draft->follows_break)
+		return true;
 	if (is_frame(next) && next->indent != 2)
 		return !is_annotation(next->text);
-	if (dtrace_is_symbol(line->text) || (next->kind == DTRACE_TEXT && next->indent == 2))
-		return dtrace->draft.is_stack && dtrace->draft.stack_indent != NO_STACK;
-	return dtrace->has_records || !dtrace->parser->chunk.is_first ||
-	       next->kind != DTRACE_BLANK || dtrace->file->shape.before.strings;
+	if (!is_symbol && !draft->start && dtrace->file->shape.before.strings & 1)
+		return true;
+	if (is_symbol || (next->kind == DTRACE_TEXT && next->indent == 2))
+		return draft->is_stack && draft->stack_indent != NO_STACK;
+	return !is_at_top || draft->start || next->kind != DTRACE_BLANK;
 }
 
 /* A banner or the end of the input, where no record may be under way. */
@@ -435,7 +448,7 @@ static void read_line(struct dtrace *dtrace, struct span text)
 	if (draft->in_histogram)
 		end_histogram(dtrace, &line);
 	if (line.kind == DTRACE_FIELDS || (line.kind == DTRACE_TEXT && line.indent == 2)) {
-		peek(lines_rest(dtrace->lines), &next);
+		peek(lines_rest(dtrace->lines), dtrace->parser->is_open, &next);
 		dtrace->stop |= next.kind == DTRACE_END && dtrace->parser->is_open;
 		if (line.kind == DTRACE_TEXT && is_trimmed_key(dtrace, &line, &next))
 			dtrace_read_fields(&line);
@@ -506,30 +519,40 @@ static void read_lines(struct dtrace *dtrace)
 	read_break(dtrace, span_end(text));
 }
 
+/* The keys of `line`, which follows a value, if it starts a record and is not a whole row. */
+static struct keys keys_after_value(struct dtrace_line *line, const struct dtrace_line *next)
+{
+	bool is_row = line->values && next->values && next->count == line->count &&
+	              next->strings == line->strings && line->strings;
+
+	if (line->kind == DTRACE_TEXT && line->indent == 2 && !dtrace_is_symbol(line->text))
+		dtrace_read_fields(line);
+	if (line->kind != DTRACE_FIELDS || next->kind == DTRACE_END || is_row)
+		return (struct keys){ 0 };
+	return keys_with((struct keys){ 0 }, line, line->count);
+}
+
 /*
- * A 64-bit key before an empty stack looks just like the value of a record with no frames. The
- * line after the first value that follows frames tells whether records start with such a key.
+ * Before an empty stack, a 64-bit key looks just like a value, and a trimmed string like a title.
+ * The line after the first record that has frames tells how records start.
  */
 static struct keys guess_leading_keys(struct span text)
 {
 	struct dtrace_line line, next;
-	bool has_frames = false, has_value = false;
+	bool has_frames = false, has_value = false, in_histogram = false;
 
 	while (text.size) {
 		dtrace_read_line(span_take_line(&text), &line);
-		if (!has_frames) {
-			has_frames = is_frame(&line) && dtrace_is_symbol(line.text);
+		has_frames = has_frames || (is_frame(&line) && dtrace_is_symbol(line.text));
+		if (!has_frames || line.kind == DTRACE_NOTICE)
 			continue;
-		}
-		if (line.kind == DTRACE_TEXT || line.kind == DTRACE_NOTICE)
-			continue;
-		peek(text, &next);
-		if (has_value && line.values && line.count <= 2 &&
-		    (line.count == 1 || !next.strings) && next.kind != DTRACE_END)
-			return keys_with((struct keys){ 0 }, &line, line.count);
+		peek(text, false, &next);
 		if (has_value)
-			break;
-		has_value = line.values && !is_frame(&next);
+			return keys_after_value(&line, &next);
+		in_histogram |= line.kind == DTRACE_HISTOGRAM;
+		has_value = in_histogram ? line.kind == DTRACE_BLANK
+		                         : line.values && !is_frame(&next) &&
+		                                   next.kind != DTRACE_HISTOGRAM;
 	}
 	return (struct keys){ 0 };
 }
@@ -543,7 +566,9 @@ static bool settle(struct dtrace dtrace)
 
 	if (is_open && text.size < LEAST_TO_PROBE)
 		return false;
-	*file = (struct dtrace_file){ .shape.before = guess_leading_keys(text) };
+	*file = (struct dtrace_file){ .shape.before = guess_leading_keys(text),
+		                      .has_histogram = span_find(span_head(text, LEAST_TO_PROBE),
+		                                                 DTRACE_HISTOGRAM_MARK) != NULL };
 	dtrace.is_probing = true;
 	read_lines(&dtrace);
 	ARRAY_RELEASE(dtrace.drops);
@@ -598,9 +623,11 @@ static size_t cut_dtrace(const void *file_state, struct span text)
 			    dtrace_histogram_row(line->text, &count) && !count)
 				return end;
 		} else if (line->values && file->shape.before.wide) {
-			if (next->values && is_frame(&window[2]))
+			if (next->values && next->count == file->shape.before.count &&
+			    is_frame(&window[2]))
 				return end;
-		} else if (line->values &&
+		} else if (line->values && window[2].kind != DTRACE_END &&
+		           window[2].kind != DTRACE_HISTOGRAM &&
 		           (next->kind == DTRACE_BLANK || next->kind == DTRACE_FIELDS)) {
 			return end;
 		}

@@ -134,6 +134,13 @@ static bool has_fields(const struct dtrace_line *line)
 	       (rest.size >= STRING_WIDTH && span_ends(span_head(rest, STRING_WIDTH), SPAN("  ")));
 }
 
+bool dtrace_starts_histogram(struct span text)
+{
+	text = span_trim_start(text);
+	return span_skip(&text, SPAN("value ")) &&
+	       span_find(span_take_line(&text), DTRACE_HISTOGRAM_MARK);
+}
+
 void dtrace_read_line(struct span whole, struct dtrace_line *line)
 {
 	/* A terminal echoes the interrupt that ends a trace. */
@@ -154,8 +161,7 @@ void dtrace_read_line(struct span whole, struct dtrace_line *line)
 	else if (span_ends(line->text, SPAN(" FUNCTION:NAME")) ||
 	         (line->indent < 3 && is_probe(whole)))
 		line->kind = DTRACE_BANNER;
-	else if (span_starts(line->text, SPAN("value ")) &&
-	         span_find(line->text, SPAN("- Distribution -")))
+	else if (dtrace_starts_histogram(line->text))
 		line->kind = DTRACE_HISTOGRAM;
 	else if (has_fields(line))
 		dtrace_read_fields(line);

@@ -5,6 +5,7 @@
 #include "base/weight.h"
 
 #define DTRACE_MOST_FIELDS 32
+#define DTRACE_HISTOGRAM_MARK SPAN("- Distribution -")
 
 enum dtrace_kind {
 	DTRACE_END, /* there is no line */
@@ -36,6 +37,9 @@ void dtrace_read_fields(struct dtrace_line *line);
 
 /* True for module`symbol and for addresses; a helper's frames can be any text. */
 bool dtrace_is_symbol(struct span text);
+
+/* True if the first line of `text` is the heading of a quantize() table. */
+bool dtrace_starts_histogram(struct span text);
 
 /* Reads the count of a row of a quantize() table. */
 MUST_CHECK bool dtrace_histogram_row(struct span text, weight *count);

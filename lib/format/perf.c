@@ -221,8 +221,9 @@ static bool is_header(const struct perf *perf, const struct perf_header *header)
 		return true;
 	if (perf->state->frames.count)
 		return false;
-	return (header->has_padded_pid && !span_trim(next).size) ||
-	       (span_starts(next, SPAN("\t")) && perf_read_frame(next, &frame));
+	if (!span_trim(next).size)
+		return header->has_padded_pid;
+	return (header->has_padded_pid || next.data[0] == '\t') && perf_read_frame(next, &frame);
 }
 
 static void read_line(struct perf *perf, struct span line)

@@ -1,0 +1,37 @@
+#include "../support/fuzz.h"
+#include "pprof/encode.h"
+#include "pprof/merge.h"
+#include "pprof/shares.h"
+#include "pprof/to_folded.h"
+
+void fuzz(struct span input)
+{
+	static const struct string_list all_types;
+	const struct import_options import = { .lines = true };
+	const struct share_options by_site = { .by = BY_SITE };
+	const struct span twice[] = { input, input };
+	struct pprof_message message = { 0 };
+	struct profile profile = { 0 };
+	struct column column = { 0 };
+	struct arena arena = { 0 };
+	struct scratch scratch;
+	struct shares shares;
+	struct pprof pprof;
+
+	scratch_init(&scratch, twice, 2);
+	pprof_init(&pprof);
+	if (pprof_merge(&scratch.job, &all_types, &pprof, &scratch.error) &&
+	    pprof_encode(&pprof, 1, &message, &scratch.error))
+		require(pprof_decode(buffer_span(&message.bytes), &arena, &scratch.error) != NULL);
+	if (shares_read(&shares, "input", &scratch.job, &by_site, &scratch.error))
+		require(shares.list.count > 0);
+	if (pprof_to_folded(&scratch.job, &column, &import, &profile, &scratch.error))
+		fuzz_profile(&profile);
+	profile_release(&profile);
+	column_release(&column);
+	shares_release(&shares);
+	pprof_release(&pprof);
+	arena_release(&arena);
+	buffer_release(&message.bytes);
+	scratch_release(&scratch);
+}

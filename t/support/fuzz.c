@@ -1,0 +1,98 @@
+#include "fuzz.h"
+
+#include "format/folded.h"
+#include "stackprof/fold.h"
+#include "stackprof/json_write.h"
+#include "stackprof/load.h"
+#include "tree/names.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+	fuzz((struct span){ size ? (const char *)data : "", size });
+	return 0;
+}
+
+void require(bool condition)
+{
+	if (!condition)
+		abort();
+}
+
+void fuzz_profile(struct profile *profile)
+{
+	struct buffer written = { 0 }, reread = { 0 };
+
+	if (take_folded(profile, &written)) {
+		require(collapse(buffer_span(&written),
+		                 (struct read_plan){ .format = &folded_format }, 1, &reread));
+		require(span_equal(buffer_span(&written), buffer_span(&reread)));
+	}
+	buffer_release(&written);
+	buffer_release(&reread);
+}
+
+void fuzz_text(struct span input, const struct text_format *format, const void *options)
+{
+	const struct name_options all = { true, true, true, true };
+	struct read_plan plan = { .format = format, .options = options };
+	struct buffer whole = { 0 }, cut = { 0 };
+	struct profile profile = { 0 };
+	struct scratch scratch;
+	bool ok = collapse(input, plan, 1, &whole);
+
+	plan.chunk_size = 1 + input.size % 97;
+	require(collapse(input, plan, 1, &cut) == ok);
+	require(!ok || span_equal(buffer_span(&whole), buffer_span(&cut)));
+	buffer_release(&whole);
+	buffer_release(&cut);
+
+	scratch_init(&scratch, &input, 1);
+	scratch.job.lenient = true;
+	require(read_text(&scratch.job, &plan, &profile, &scratch.error));
+	scratch_release(&scratch);
+	if (input.size % 2)
+		profile_tidy_names(&profile, &all);
+	fuzz_profile(&profile);
+}
+
+static bool fold_dump(struct span input, const struct fold_options *options,
+                      struct profile *profile)
+{
+	struct scratch scratch;
+	bool ok;
+
+	scratch_init(&scratch, &input, 1);
+	ok = stackprof_fold(&scratch.job, options, profile, &scratch.error);
+	scratch_release(&scratch);
+	return ok;
+}
+
+void fuzz_dump(struct span input)
+{
+	const struct fold_options options = { .rules.io = input.size % 3,
+		                              .by_time = input.size % 2,
+		                              .lines = true };
+	const struct fold_options as_recorded = { .rules = { .gc = CLEAN_KEEP, .io = CLEAN_KEEP } };
+	struct output output = memory_output();
+	struct profile profile = { 0 };
+	struct dump dump = { 0 };
+	struct scratch scratch;
+	uint64_t line;
+
+	fold_dump(input, &options, &profile);
+	fuzz_profile(&profile);
+	scratch_init(&scratch, &input, 1);
+	if (dump_load(&dump, scratch.paths, (struct dump_wants){ true, true }, &line,
+	              &scratch.error)) {
+		dump_clean(&dump, &options.rules);
+		json_write(&dump, &output);
+		require(fold_dump(buffer_span(&output.pending), &as_recorded, &profile));
+		require(profile_total(&profile) == WEIGHT(dump.recorded));
+	}
+	profile_release(&profile);
+	buffer_release(&output.pending);
+	dump_release(&dump);
+	scratch_release(&scratch);
+}

@@ -1,0 +1,22 @@
+/* What the fuzz targets share. Each aborts if a result is wrong, as well as on a sanitizer's
+ * report. */
+#ifndef T_FUZZ_H
+#define T_FUZZ_H
+
+#include "scratch.h"
+
+/* Each target defines this. */
+void fuzz(struct span input);
+
+void require(bool condition);
+
+/* Requires that a profile, which is released, writes text that reads back the same. */
+void fuzz_profile(struct profile *profile);
+
+/* Requires the same result from one chunk and from many, and survives a lenient reading too. */
+void fuzz_text(struct span input, const struct text_format *format, const void *options);
+
+/* Reads a stackprof dump, and requires that its JSON reads back with every sample. */
+void fuzz_dump(struct span input);
+
+#endif

@@ -1,0 +1,149 @@
+#include "check.h"
+#include "io/gzip.h"
+#include "pprof/encode.h"
+#include "pprof/from_folded.h"
+#include "pprof/merge.h"
+#include "pprof/similar.h"
+#include "pprof/to_folded.h"
+
+/* Releases the model. */
+static struct buffer *encoded(struct pprof *pprof)
+{
+	struct pprof_message message = { 0 };
+	struct buffer *result = new_text();
+	struct error error;
+
+	CHECK(pprof_encode(pprof, 2, &message, &error));
+	pprof_release(pprof);
+	*result = message.bytes;
+	return result;
+}
+
+static struct buffer *to_pprof(const struct buffer *text)
+{
+	static const struct export_options options;
+	struct profile profile;
+	struct pprof pprof;
+	struct error error;
+
+	read_folded(text, &profile);
+	pprof_init(&pprof);
+	ARRAY_PUSH(pprof.types, (struct pprof_type){ .name = pprof_add_text(&pprof, SPAN("cpu")) });
+	ARRAY_PUSH(pprof.comments, pprof_add_text(&pprof, SPAN("a comment")));
+	pprof.duration_nanos = 5;
+	CHECK(pprof_from_folded(&pprof, &profile, &options, &error));
+	profile_release(&profile);
+	return encoded(&pprof);
+}
+
+static struct buffer *to_folded(const struct buffer *message)
+{
+	static const struct import_options options;
+	struct span input = buffer_span(message);
+	struct buffer *result = new_text();
+	struct profile profile = { 0 };
+	struct column column = { 0 };
+	struct scratch scratch;
+
+	scratch_init(&scratch, &input, 1);
+	CHECK(pprof_to_folded(&scratch.job, &column, &options, &profile, &scratch.error) &&
+	      take_folded(&profile, result));
+	scratch_release(&scratch);
+	column_release(&column);
+	return result;
+}
+
+static struct buffer *merge_two(const struct buffer *a, const struct buffer *b)
+{
+	static const struct string_list all_types;
+	const struct span inputs[] = { buffer_span(a), buffer_span(b) };
+	struct scratch scratch;
+	struct pprof pprof;
+
+	scratch_init(&scratch, inputs, 2);
+	pprof_init(&pprof);
+	CHECK(pprof_merge(&scratch.job, &all_types, &pprof, &scratch.error));
+	scratch_release(&scratch);
+	return encoded(&pprof);
+}
+
+static void pprof_reads_back_and_merges(void)
+{
+	struct buffer *texts[3], *messages[3], *all = new_text();
+
+	for (size_t i = 0; i < 3; i++) {
+		texts[i] = random_folded(random_below(150), WHOLE_WEIGHTS);
+		messages[i] = to_pprof(texts[i]);
+		buffer_add(all, buffer_span(texts[i]));
+	}
+	CHECK_SAME(*to_folded(messages[0]), *merged(texts[0]));
+	CHECK_SAME(*to_folded(merge_two(merge_two(messages[0], messages[1]), messages[2])),
+	           *merged(all));
+	CHECK_SAME(*to_folded(merge_two(messages[1], merge_two(messages[2], messages[0]))),
+	           *merged(all));
+}
+
+static void add_member(struct buffer *file, struct span bytes)
+{
+	struct output output = memory_output();
+
+	gzip_write(&(struct gzip_part){ bytes, 1 }, 1, 1, &output);
+	buffer_add(file, buffer_span(&output.pending));
+	buffer_release(&output.pending);
+}
+
+static void gzip_members_may_split_or_join_profiles(void)
+{
+	struct buffer *all = new_text(), *file = new_text();
+
+	for (size_t profiles = 1 + random_below(3); profiles--;) {
+		struct buffer *text = random_folded(random_below(3), WHOLE_WEIGHTS);
+		struct span message = buffer_span(to_pprof(text));
+		size_t cut = random_below(message.size + 1);
+
+		buffer_add(all, buffer_span(text));
+		add_member(file, span_head(message, cut));
+		add_member(file, span_after(message, cut));
+	}
+	CHECK_SAME(*to_folded(file), *merged(all));
+}
+
+static double score(const struct buffer *a, const struct buffer *b, enum share_key by)
+{
+	const struct span inputs[] = { buffer_span(a), buffer_span(b) };
+	const struct share_options options = { .by = by };
+	struct shares shares[2];
+	struct scratch scratch;
+	double result;
+
+	scratch_init(&scratch, inputs, 2);
+	for (size_t i = 0; i < 2; i++) {
+		struct job job = job_part(&scratch.job, i, 1);
+
+		CHECK(shares_read(&shares[i], "input", &job, &options, &scratch.error));
+	}
+	CHECK(similarity(&shares[0], &shares[1], &result, &scratch.error));
+	shares_release(&shares[0]);
+	shares_release(&shares[1]);
+	scratch_release(&scratch);
+	return result;
+}
+
+static void similarity_is_symmetric_and_bounded(void)
+{
+	struct buffer *a = random_folded(20, WHOLE_WEIGHTS), *b = random_folded(20, WHOLE_WEIGHTS);
+	enum share_key by = (enum share_key)random_below(BY_STACK + 1);
+	double forward = score(a, b, by), backward = score(b, a, by);
+
+	CHECK(forward >= 0 && forward <= 1);
+	CHECK(similarity_reaches(forward, backward) && similarity_reaches(backward, forward));
+	CHECK(score(a, a, by) >= 1);
+	CHECK(similarity_reaches(score(a, to_pprof(a), by), 1));
+}
+
+const struct property pprof_properties[] = {
+	{ "pprof-reads-back-and-merges", pprof_reads_back_and_merges, 60 },
+	{ "gzip-members-may-split-or-join-profiles", gzip_members_may_split_or_join_profiles, 500 },
+	{ "similarity-is-symmetric-and-bounded", similarity_is_symmetric_and_bounded, 150 },
+	{ 0 },
+};

@@ -1,0 +1,89 @@
+#include "check.h"
+#include "stackprof/fold.h"
+#include "stackprof/json_write.h"
+#include "stackprof/load.h"
+
+static const char *const names[] = { "<main>",    "Cart#total",       "(garbage collection)",
+	                             "(marking)", "Puma::Single#run", "Thread#join" };
+
+/* Each sample's delta is 1, so that time and samples weigh the same. */
+static struct buffer *random_dump(size_t *samples)
+{
+	struct buffer *json = new_text();
+
+	*samples = 0;
+	buffer_add(json, SPAN("{\"mode\":\"wall\",\"raw\":[0,0"));
+	for (size_t runs = random_below(30); runs--;) {
+		size_t depth = random_below(4), count = 1 + random_below(3);
+
+		buffer_printf(json, ",%zu", depth);
+		while (depth--)
+			buffer_printf(json, ",%zu", 5 + random_below(LENGTH(names)));
+		buffer_printf(json, ",%zu", count);
+		*samples += count;
+	}
+	buffer_add(json, SPAN("],\"raw_timestamp_deltas\":["));
+	for (size_t i = 0; i < *samples; i++)
+		buffer_add(json, i ? SPAN(",1") : SPAN("1"));
+	buffer_add(json, SPAN("],\"frames\":{"));
+	for (size_t i = 0; i < LENGTH(names); i++)
+		buffer_printf(json, "%s\"%zu\":{\"name\":\"%s\"}", i ? "," : "", 5 + i, names[i]);
+	buffer_add(json, SPAN("}}"));
+	return json;
+}
+
+static struct buffer *fold(const struct buffer *json, struct fold_options options, weight *total)
+{
+	struct span input = buffer_span(json);
+	struct profile profile = { .keeps_order = true };
+	struct buffer *result = new_text();
+	struct scratch scratch;
+
+	scratch_init(&scratch, &input, 1);
+	CHECK(stackprof_fold(&scratch.job, &options, &profile, &scratch.error));
+	*total = profile_total(&profile);
+	CHECK(take_folded(&profile, result));
+	scratch_release(&scratch);
+	return result;
+}
+
+static struct buffer *clean_to_json(const struct buffer *json, const struct clean_rules *rules)
+{
+	struct span input = buffer_span(json);
+	struct output output = memory_output();
+	struct buffer *result = new_text();
+	struct dump dump = { 0 };
+	struct scratch scratch;
+	uint64_t line;
+
+	scratch_init(&scratch, &input, 1);
+	CHECK(dump_load(&dump, scratch.paths, (struct dump_wants){ true, true }, &line,
+	                &scratch.error));
+	dump_clean(&dump, rules);
+	json_write(&dump, &output);
+	dump_release(&dump);
+	scratch_release(&scratch);
+	*result = output.pending;
+	return result;
+}
+
+static void cleaning_conserves_samples(void)
+{
+	const struct fold_options as_recorded = { .rules = { .gc = CLEAN_KEEP, .io = CLEAN_KEEP },
+		                                  .by_time = true };
+	struct fold_options options = { .rules.gc = (unsigned)random_below(3) };
+	size_t samples;
+	struct buffer *json = random_dump(&samples), *folded;
+	weight total;
+
+	options.rules.io = (unsigned)random_below(3);
+	folded = fold(json, options, &total);
+	CHECK(total == WEIGHT(samples) || options.rules.gc == CLEAN_DROP ||
+	      options.rules.io == CLEAN_DROP);
+	CHECK_SAME(*fold(clean_to_json(json, &options.rules), as_recorded, &total), *folded);
+}
+
+const struct property stackprof_properties[] = {
+	{ "cleaning-conserves-samples", cleaning_conserves_samples, 500 },
+	{ 0 },
+};
