@@ -74,16 +74,14 @@ static void apply_groups(uint64_t *limit)
 
 uint64_t system_memory(void)
 {
-	static const int resources[] = { RLIMIT_AS, RLIMIT_DATA };
 	long pages = sysconf(_SC_PHYS_PAGES), page_size = sysconf(_SC_PAGESIZE);
 	uint64_t limit = pages > 0 ? (uint64_t)pages * (uint64_t)page_size : UINT64_MAX;
+	struct rlimit resource;
 
-	for (size_t i = 0; i < LENGTH(resources); i++) {
-		struct rlimit resource;
-
-		if (getrlimit(resources[i], &resource) == 0 && resource.rlim_cur != RLIM_INFINITY)
-			limit = MIN(limit, (uint64_t)resource.rlim_cur);
-	}
+	if (getrlimit(RLIMIT_AS, &resource) == 0)
+		limit = MIN(limit, (uint64_t)resource.rlim_cur);
+	if (getrlimit(RLIMIT_DATA, &resource) == 0)
+		limit = MIN(limit, (uint64_t)resource.rlim_cur);
 	apply_groups(&limit);
 	return limit;
 }

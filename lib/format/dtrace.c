@@ -6,7 +6,7 @@
 #include "format/dtrace.h"
 
 #include "base/scan.h"
-#include "format/dtrace_line.h"
+#include "format/dtrace_shape.h"
 #include "format/record.h"
 #include "tree/names.h"
 
@@ -20,19 +20,6 @@
 	"records that DTrace dropped (the profile is incomplete; raise aggsize or bufsize)"
 #define NOTE_OTHER_ROWS "rows of another aggregation skipped"
 #define NOTE_TEXT "pieces of text between records skipped"
-
-/* The masks have a bit for each key. */
-struct keys {
-	unsigned count;
-	uint64_t strings, wide;
-};
-
-struct shape {
-	struct keys before, after; /* on lines of their own, and on the line of the values */
-	unsigned values;           /* 0 for a histogram */
-	bool has_stack, has_narrow_value;
-	size_t indent;
-};
 
 struct dtrace_file {
 	bool settled, has_shape, has_histogram;
@@ -97,56 +84,6 @@ static void note(struct dtrace *dtrace, const char *at, const char *what, uint64
 		parser_note(dtrace->parser, at, what, count);
 }
 
-/*
- * The next line that is no notice. A histogram starts with a line break, so after an empty stack it
- * counts as next. In an open chunk, a last blank line tells nothing yet.
- */
-static void peek(struct span rest, bool is_open, struct dtrace_line *line)
-{
-	do {
-		bool at_end = !rest.size;
-
-		dtrace_read_line(span_take_line(&rest), line);
-		if (at_end || (is_open && !rest.size && line->kind == DTRACE_BLANK))
-			line->kind = DTRACE_END;
-	} while (line->kind == DTRACE_NOTICE);
-	if (line->kind == DTRACE_BLANK && dtrace_starts_histogram(rest))
-		line->kind = DTRACE_HISTOGRAM;
-}
-
-static bool is_annotation(struct span text)
-{
-	return span_starts(text, SPAN("[ ")) && span_last(text) == ']';
-}
-
-static bool is_frame(const struct dtrace_line *line)
-{
-	return line->kind == DTRACE_TEXT && (line->indent > 2 || dtrace_is_symbol(line->text));
-}
-
-/* `keys` with the first `count` fields of `line` after them. */
-static struct keys keys_with(struct keys keys, const struct dtrace_line *line, unsigned count)
-{
-	uint64_t taken = ((uint64_t)1 << count) - 1;
-	unsigned shift = MIN(keys.count, DTRACE_MOST_FIELDS);
-
-	return (struct keys){ keys.count + count, keys.strings | (line->strings & taken) << shift,
-		              keys.wide | (line->wide & taken) << shift };
-}
-
-static bool keys_start(struct keys all, struct keys start)
-{
-	uint64_t compared = ((uint64_t)1 << MIN(start.count, 63)) - 1;
-
-	return start.count <= all.count && (all.strings & compared) == start.strings &&
-	       (all.wide & compared) == start.wide;
-}
-
-static bool keys_equal(struct keys a, struct keys b)
-{
-	return a.count == b.count && a.strings == b.strings;
-}
-
 static void add_keys(struct dtrace *dtrace, struct keys *keys, const struct dtrace_line *line,
                      unsigned count)
 {
@@ -189,7 +126,7 @@ static void add_record(struct dtrace *dtrace, weight value)
 		unsigned inner = dtrace->options->user_first ? record->stacks - 1 : 0;
 		struct span *leaf = &record->frames.items[record->starts[inner]];
 
-		leaf += is_annotation(*leaf) &&
+		leaf += dtrace_is_annotation(*leaf) &&
 		        leaf + 1 < record->frames.items + record->frames.count;
 		*leaf = name_without_offset(*leaf);
 	}
@@ -298,7 +235,7 @@ static void read_frame(struct dtrace *dtrace, const struct dtrace_line *line)
 {
 	struct draft *draft = &dtrace->draft;
 	struct spans *frames = &dtrace->record->frames;
-	bool annotates = draft->stack_indent != NO_STACK && is_annotation(line->text);
+	bool annotates = draft->stack_indent != NO_STACK && dtrace_is_annotation(line->text);
 
 	if (!annotates && line->indent != draft->stack_indent && !draft->is_stack)
 		end_stack(dtrace, false);
@@ -330,7 +267,7 @@ static bool ends_record(const struct dtrace *dtrace, const struct dtrace_line *l
 		shape->before.count &&
 		keys_start(shape->before, keys_with(draft->shape.before, line, line->count));
 
-	if (!line->ends_in_number || is_frame(next) || next->kind == DTRACE_HISTOGRAM)
+	if (!line->ends_in_number || dtrace_is_frame(next) || next->kind == DTRACE_HISTOGRAM)
 		return false;
 	if (line->values)
 		return !is_awaited || (has_frames && !next->ends_in_number && shape->values);
@@ -369,7 +306,7 @@ static void read_fields(struct dtrace *dtrace, const struct dtrace_line *line,
 {
 	struct draft *draft = &dtrace->draft;
 
-	end_stack(dtrace, !line->strings && line->ends_in_number && !is_frame(next));
+	end_stack(dtrace, !line->strings && line->ends_in_number && !dtrace_is_frame(next));
 	draft->start = draft->start ? draft->start : line->whole.data;
 	if (line->count == DTRACE_MOST_FIELDS)
 		bad(dtrace, line->whole.data, "more than the limit of 31 keys and values on a line",
@@ -395,11 +332,12 @@ static bool is_trimmed_key(const struct dtrace *dtrace, const struct dtrace_line
 		return false;
 	if (!is_at_top && !draft->follows_break)
 		return true;
-	if (is_frame(next) && next->indent != 2)
-		return !is_annotation(next->text);
+	if (dtrace_is_frame(next) && next->indent != 2)
+		return !dtrace_is_annotation(next->text);
 	if (!is_symbol && !draft->start && dtrace->file->shape.before.strings & 1)
 		return true;
-	if (is_symbol || (next->kind == DTRACE_TEXT && next->indent == 2))
+	if (is_symbol || (next->kind == DTRACE_TEXT && next->indent == 2 &&
+	                  (dtrace_is_symbol(next->text) || dtrace->file->shape.indent == 2)))
 		return draft->is_stack && draft->stack_indent != NO_STACK;
 	return !is_at_top || draft->start || next->kind != DTRACE_BLANK;
 }
@@ -448,7 +386,7 @@ static void read_line(struct dtrace *dtrace, struct span text)
 	if (draft->in_histogram)
 		end_histogram(dtrace, &line);
 	if (line.kind == DTRACE_FIELDS || (line.kind == DTRACE_TEXT && line.indent == 2)) {
-		peek(lines_rest(dtrace->lines), dtrace->parser->is_open, &next);
+		dtrace_peek(lines_rest(dtrace->lines), dtrace->parser->is_open, &next);
 		dtrace->stop |= next.kind == DTRACE_END && dtrace->parser->is_open;
 		if (line.kind == DTRACE_TEXT && is_trimmed_key(dtrace, &line, &next))
 			dtrace_read_fields(&line);
@@ -519,44 +457,6 @@ static void read_lines(struct dtrace *dtrace)
 	read_break(dtrace, span_end(text));
 }
 
-/* The keys of `line`, which follows a value, if it starts a record and is not a whole row. */
-static struct keys keys_after_value(struct dtrace_line *line, const struct dtrace_line *next)
-{
-	bool is_row = line->values && next->values && next->count == line->count &&
-	              next->strings == line->strings && line->strings;
-
-	if (line->kind == DTRACE_TEXT && line->indent == 2 && !dtrace_is_symbol(line->text))
-		dtrace_read_fields(line);
-	if (line->kind != DTRACE_FIELDS || next->kind == DTRACE_END || is_row)
-		return (struct keys){ 0 };
-	return keys_with((struct keys){ 0 }, line, line->count);
-}
-
-/*
- * Before an empty stack, a 64-bit key looks just like a value, and a trimmed string like a title.
- * The line after the first record that has frames tells how records start.
- */
-static struct keys guess_leading_keys(struct span text)
-{
-	struct dtrace_line line, next;
-	bool has_frames = false, has_value = false, in_histogram = false;
-
-	while (text.size) {
-		dtrace_read_line(span_take_line(&text), &line);
-		has_frames = has_frames || (is_frame(&line) && dtrace_is_symbol(line.text));
-		if (!has_frames || line.kind == DTRACE_NOTICE)
-			continue;
-		peek(text, false, &next);
-		if (has_value)
-			return keys_after_value(&line, &next);
-		in_histogram |= line.kind == DTRACE_HISTOGRAM;
-		has_value = in_histogram ? line.kind == DTRACE_BLANK
-		                         : line.values && !is_frame(&next) &&
-		                                   next.kind != DTRACE_HISTOGRAM;
-	}
-	return (struct keys){ 0 };
-}
-
 /* Finds the file's shape. False if that needs more of it. */
 static bool settle(struct dtrace dtrace)
 {
@@ -566,7 +466,7 @@ static bool settle(struct dtrace dtrace)
 
 	if (is_open && text.size < LEAST_TO_PROBE)
 		return false;
-	*file = (struct dtrace_file){ .shape.before = guess_leading_keys(text),
+	*file = (struct dtrace_file){ .shape.before = dtrace_guess_leading_keys(text),
 		                      .has_histogram = span_find(span_head(text, LEAST_TO_PROBE),
 		                                                 DTRACE_HISTOGRAM_MARK) != NULL };
 	dtrace.is_probing = true;
@@ -604,35 +504,11 @@ static size_t parse_dtrace(struct parser *parser)
 	return (size_t)(dtrace.used - parser->chunk.text.data);
 }
 
-/* Cuts after a line that ends_record() is sure to take for a value, whatever came before it. */
 static size_t cut_dtrace(const void *file_state, struct span text)
 {
 	const struct dtrace_file *file = file_state;
-	struct dtrace_line window[3] = { 0 }; /* a line, and the two after it */
-	weight count;
 
-	while (file->settled && text.size) {
-		const struct dtrace_line *line = &window[0], *next = &window[1];
-		size_t end = text.size;
-
-		memmove(window + 1, window, 2 * sizeof *window);
-		dtrace_read_line(span_take_last_line(&text), window);
-		if (!file->shape.values) {
-			if (next->kind == DTRACE_BLANK && line->kind == DTRACE_TEXT &&
-			    window[2].kind != DTRACE_END &&
-			    dtrace_histogram_row(line->text, &count) && !count)
-				return end;
-		} else if (line->values && file->shape.before.wide) {
-			if (next->values && next->count == file->shape.before.count &&
-			    is_frame(&window[2]))
-				return end;
-		} else if (line->values && window[2].kind != DTRACE_END &&
-		           window[2].kind != DTRACE_HISTOGRAM &&
-		           (next->kind == DTRACE_BLANK || next->kind == DTRACE_FIELDS)) {
-			return end;
-		}
-	}
-	return 0;
+	return file->settled ? dtrace_cut(&file->shape, text) : 0;
 }
 
 static void release_dtrace(void *context)

@@ -200,3 +200,26 @@ uint64_t dtrace_drops(struct span notice)
 		return count;
 	return 0;
 }
+
+void dtrace_peek(struct span rest, bool is_open, struct dtrace_line *line)
+{
+	do {
+		bool at_end = !rest.size;
+
+		dtrace_read_line(span_take_line(&rest), line);
+		if (at_end || (is_open && !rest.size && line->kind == DTRACE_BLANK))
+			line->kind = DTRACE_END;
+	} while (line->kind == DTRACE_NOTICE);
+	if (line->kind == DTRACE_BLANK && dtrace_starts_histogram(rest))
+		line->kind = DTRACE_HISTOGRAM;
+}
+
+bool dtrace_is_annotation(struct span text)
+{
+	return span_starts(text, SPAN("[ ")) && span_last(text) == ']';
+}
+
+bool dtrace_is_frame(const struct dtrace_line *line)
+{
+	return line->kind == DTRACE_TEXT && (line->indent > 2 || dtrace_is_symbol(line->text));
+}

@@ -35,6 +35,18 @@ void dtrace_read_line(struct span whole, struct dtrace_line *line);
 /* Reads the line as keys and values, whatever it looked like. */
 void dtrace_read_fields(struct dtrace_line *line);
 
+/*
+ * The next line that is no notice. A histogram starts with a line break, so after an empty stack it
+ * counts as next. In an open chunk, a last blank line tells nothing yet.
+ */
+void dtrace_peek(struct span rest, bool is_open, struct dtrace_line *line);
+
+/* True for `[ text ]`, which a helper prints below a frame. */
+bool dtrace_is_annotation(struct span text);
+
+/* True for a line that is a frame wherever it stands. */
+bool dtrace_is_frame(const struct dtrace_line *line);
+
 /* True for module`symbol and for addresses; a helper's frames can be any text. */
 bool dtrace_is_symbol(struct span text);
 

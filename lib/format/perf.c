@@ -7,6 +7,8 @@
 /* Past this, the lines remembered are mostly ones that will not come again. */
 #define MOST_REMEMBERED (16 * MIB)
 
+#define MOST_TO_PROBE (4 * MIB)
+
 #define UNKNOWN SPAN("[unknown]")
 #define NOTE_LOST "times that perf lost samples (the profile is incomplete; raise --mmap-pages)"
 #define NO_PID_WARNING                                                                             \
@@ -14,6 +16,7 @@
 
 struct perf_file {
 	bool settled;
+	bool has_chains, has_libraries;
 	bool is_bare; /* there are no headers and no call chains: each line is a sample */
 };
 
@@ -178,37 +181,26 @@ static void remember(struct perf_state *state, struct span line, uint32_t frame)
 		ARRAY_PUSH(state->known_frames, frame);
 }
 
-/* A cut in the last line shows if the line before it had a library and this has none. */
-static bool is_cut_short(const struct perf *perf, struct span line, const struct perf_frame *frame)
+static bool ends_without_newline(const struct perf *perf)
 {
-	struct span before = span_between(perf->parser->chunk.text.data, line.data);
-	struct perf_frame last;
-
-	if (!perf->parser->chunk.lacks_newline || lines_rest(&perf->state->lines).size ||
-	    frame->library.size)
-		return false;
-	while (before.size)
-		if ((line = span_take_last_line(&before)).size && is_blank(line.data[0]) &&
-		    perf_read_frame(line, &last))
-			return last.library.size > 0;
-	return false;
+	return perf->parser->chunk.lacks_newline && !lines_rest(&perf->state->lines).size;
 }
 
 static void read_frame(struct perf *perf, struct span line, const struct perf_frame *frame)
 {
 	uint32_t named = name_frame(perf, frame);
 
-	if (!perf->start || perf->file->is_bare) {
+	if (perf->start && !perf->file->is_bare) {
+		remember(perf->state, line, named);
+	} else {
 		struct perf_header none;
 
 		perf_read_header(span_head(line, 0), &none);
 		start_sample(perf, line, &none);
 	}
-	if (is_cut_short(perf, line, frame))
+	if (ends_without_newline(perf) && perf->file->has_libraries && !frame->library.size)
 		bad(perf, line, "the input ends inside this frame");
 	ARRAY_PUSH(perf->state->frames, named);
-	if (!perf->file->is_bare)
-		remember(perf->state, line, named);
 }
 
 /* A header with only a comm, or a comm and a pid, is believed if what follows bears it out. */
@@ -224,6 +216,11 @@ static bool is_header(const struct perf *perf, const struct perf_header *header)
 	if (!span_trim(next).size)
 		return header->has_padded_pid;
 	return (header->has_padded_pid || next.data[0] == '\t') && perf_read_frame(next, &frame);
+}
+
+static bool is_header_cut(const struct perf_file *file, struct span line)
+{
+	return file->has_chains || (file->has_libraries && span_last(span_trim_end(line)) != ')');
 }
 
 static void read_line(struct perf *perf, struct span line)
@@ -244,6 +241,9 @@ static void read_line(struct perf *perf, struct span line)
 		if (is_header(perf, &header) &&
 		    (header.is_certain || header.frame.size || !perf->start)) {
 			start_sample(perf, line, &header);
+			if (ends_without_newline(perf) && !header.record.size &&
+			    is_header_cut(perf->file, line))
+				bad(perf, line, "the input ends inside this sample");
 			return;
 		}
 	}
@@ -262,23 +262,39 @@ static bool is_comment(struct span line)
 	return line.data[0] == '#' && (line.size == 1 || is_blank(line.data[1]));
 }
 
-/* A call chain with no header follows an empty line, or at least a tab. */
-static void settle(struct perf_file *file, struct span text)
+/* Takes the next line that is no comment and no record of something else than a sample. */
+static bool take_sample_line(struct span *text, struct span *line, struct perf_header *header)
 {
-	while (!file->settled && text.size) {
-		struct span line = span_take_line(&text);
-		struct perf_header header;
-		struct perf_frame frame;
+	do {
+		if (!text->size)
+			return false;
+		*line = span_take_line(text);
+		perf_read_header(*line, header);
+	} while ((line->size && is_comment(*line)) || header->record.size);
+	return true;
+}
 
-		if (line.size && is_comment(line))
-			continue;
-		perf_read_header(line, &header);
-		file->settled = true;
-		file->is_bare = line.size && line.data[0] != '\t' && !header.is_certain &&
-		                !header.frame.size && !header.has_padded_pid &&
-		                perf_read_frame(line, &frame) && frame.symbol.size &&
-		                span_between(line.data, frame.symbol.data).size > 16;
-	}
+/* Learns what to expect from the first two lines. False if the file has not yet shown them. */
+static bool settle(struct perf_file *file, struct span text, bool is_open)
+{
+	struct span first, second = SPAN("");
+	struct perf_header header, next;
+	struct perf_frame frame;
+
+	file->settled = !is_open || text.size >= MOST_TO_PROBE;
+	if (!take_sample_line(&text, &first, &header) ||
+	    (!take_sample_line(&text, &second, &next) && !file->settled))
+		return file->settled;
+	file->settled = true;
+	/* A call chain with no header follows an empty line, or at least a tab. */
+	file->is_bare = first.size && first.data[0] != '\t' && !header.is_certain &&
+	                !header.frame.size && !header.has_padded_pid &&
+	                perf_read_frame(first, &frame) && frame.symbol.size &&
+	                span_between(first.data, frame.symbol.data).size > 16;
+	file->has_chains = span_starts(second, SPAN("\t"));
+	file->has_libraries = perf_read_frame(file->has_chains ? second : header.frame, &frame) &&
+	                      frame.library.size;
+	return true;
 }
 
 static size_t parse_perf(struct parser *parser)
@@ -291,7 +307,8 @@ static size_t parse_perf(struct parser *parser)
 		             .state = state,
 		             .used = text.data };
 
-	settle(perf.file, text);
+	if (!perf.file->settled && !settle(perf.file, text, parser->is_open))
+		return 0;
 	state->frames.count = 0;
 	for (lines_start(&state->lines, text); !perf.stop && lines_next(&state->lines, &line);) {
 		uint32_t known = perf.start && !perf.file->is_bare

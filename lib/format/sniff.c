@@ -96,6 +96,7 @@ static bool is_pyroscope_tree(struct span head)
 
 static bool is_json_object(struct span head)
 {
+	span_skip(&head, UTF8_BOM);
 	head = span_after(head, span_leading(head, is_space));
 	if (!span_skip(&head, SPAN("{")))
 		return false;
@@ -116,12 +117,21 @@ static bool ends_in_weight(struct span line)
 	return weight_parse(span_after(line, start), &value);
 }
 
-static bool starts_with_folded_line(struct span head)
+/* True if there are whole lines, and each is blank, a comment, or could be a stack. */
+static bool could_be_folded(struct span head)
 {
-	struct span rest = head, line = span_take_line(&rest);
+	bool is_cut = head.size == INPUT_HEAD, has_stack = false;
 
-	return line.size < head.size && !span_has(line, '\0') && span_has(line, ' ') &&
-	       ends_in_weight(line);
+	while (head.size && (!is_cut || span_has(head, '\n'))) {
+		struct span line = span_trim_end(span_take_line(&head));
+
+		if (!line.size || span_equal(line, SPAN("#")) || span_starts(line, SPAN("# ")))
+			continue;
+		if (!ends_in_weight(line) || span_has(line, '\r'))
+			return false;
+		has_stack = true;
+	}
+	return has_stack;
 }
 
 /* Seconds and a colon, as in " 960.834894: ". */
@@ -157,12 +167,13 @@ static struct guess sniff_line(struct span line)
 	return (struct guess){ 0 };
 }
 
-/* No line that could be folded counts as a sign of anything else. */
-static struct guess sniff_lines(struct span head, bool is_cut)
+/* No line that could be folded counts as a sign of a tracer. */
+static struct guess sniff_lines(struct span head)
 {
-	struct guess folded = { 0 }, commented = { 0 };
-	bool has_other_text = false;
+	bool is_cut = head.size == INPUT_HEAD;
+	struct guess commented = { 0 };
 
+	span_skip(&head, UTF8_BOM);
 	for (int count = 0; head.size && count < LINES_TO_SNIFF;) {
 		bool is_whole = !is_cut || span_has(head, '\n');
 		struct span line = span_trim_end(span_take_line(&head));
@@ -172,49 +183,48 @@ static struct guess sniff_lines(struct span head, bool is_cut)
 			commented = perf;
 		if (!line.size || line.data[0] == '#')
 			continue;
-		count++;
 		if (span_has(line, '\r') && span_all(line, is_text))
 			return (struct guess){ FORMAT_UNREADABLE, LONE_CR_ADVICE };
-		if (span_find(span_head(line, 64), SPAN(" profile: total ")))
+		if (!count++ && is_whole &&
+		    span_find(span_head(line, 64), SPAN(" profile: total ")))
 			return (struct guess){ FORMAT_UNREADABLE, LEGACY };
-		if (is_whole && !ends_in_weight(line)) {
-			if ((guess = sniff_line(line)).kind)
-				return guess;
-			has_other_text = true;
-		} else if (span_has(line, ';') && !is_blank(line.data[0])) {
-			folded = (struct guess){
-				FORMAT_FOLDED,
-				"this is folded text already; folded-merge and folded2pprof read it"
-			};
-		}
+		if (is_whole && !ends_in_weight(line) && (guess = sniff_line(line)).kind)
+			return guess;
 	}
-	return has_other_text ? commented : folded;
+	return commented;
+}
+
+/* Rows of keys and values end in numbers too, so only `;` makes text plainly folded. */
+static struct guess sniff_folded(struct span head)
+{
+	if (is_space(head.data[0]) || !span_has(head, ';'))
+		return (struct guess){ 0 };
+	return (struct guess){
+		FORMAT_FOLDED, "this is folded text already; folded-merge and folded2pprof read it"
+	};
 }
 
 /* What the first bytes of an input plainly are. */
 static struct guess sniff(struct span head)
 {
-	bool is_cut = head.size == INPUT_HEAD;
-	bool is_folded = starts_with_folded_line(head);
-	struct span text = head;
-
-	/* A root frame may start with any bytes, even another format's mark. */
-	for (size_t i = 0; !is_folded && i < LENGTH(magics); i++)
+	/* A frame may hold any bytes, even another format's mark. */
+	if (could_be_folded(head))
+		return sniff_folded(head);
+	for (size_t i = 0; i < LENGTH(magics); i++)
 		if (span_starts(head, magics[i].start))
 			return magics[i].guess;
 	if (is_unmarked_utf16(head))
 		return (struct guess){ FORMAT_UNREADABLE, UTF16 };
-	if (!is_folded && is_pprof(head))
+	if (is_pprof(head))
 		return (struct guess){ FORMAT_PPROF,
 			               "this is a pprof profile; read it with pprof2folded" };
 	if (is_pyroscope_tree(head))
 		return (struct guess){
 			FORMAT_TREE, "this looks like a Pyroscope tree; read it with tree2folded"
 		};
-	span_skip(&text, UTF8_BOM);
-	if (!is_folded && is_json_object(text))
+	if (is_json_object(head))
 		return (struct guess){ FORMAT_STACKPROF, STACKPROF };
-	return sniff_lines(text, is_cut);
+	return sniff_lines(head);
 }
 
 bool sniff_is_binary(struct span head)
@@ -222,7 +232,7 @@ bool sniff_is_binary(struct span head)
 	enum format_kind kind = sniff(head).kind;
 
 	return kind == FORMAT_PPROF ||
-	       (kind == FORMAT_UNKNOWN && span_has(head, '\0') && !starts_with_folded_line(head));
+	       (kind == FORMAT_UNKNOWN && span_has(head, '\0') && !could_be_folded(head));
 }
 
 static bool could_be(struct span input, enum format_kind kind, struct error *error)

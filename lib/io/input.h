@@ -63,7 +63,7 @@ void pipe_enlarge(int fd);
 
 static inline bool is_gzip(struct span bytes)
 {
-	return span_starts(bytes, SPAN("\x1f\x8b"));
+	return span_starts(bytes, SPAN("\x1f\x8b\x08"));
 }
 
 #endif

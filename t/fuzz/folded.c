@@ -17,7 +17,7 @@ void fuzz(struct span input)
 	if (merge_read(&merge, &scratch.error) && merge_write(&merge, &output, &scratch.error)) {
 		require(collapse(input, (struct read_plan){ .format = &folded_format }, 1,
 		                 &wanted));
-		require(span_equal(buffer_span(&output.pending), buffer_span(&wanted)));
+		require_same(&output.pending, &wanted);
 	}
 	merge_release(&merge);
 	scratch_release(&scratch);

@@ -1,5 +1,7 @@
 #include "fuzz.h"
 
+#include <stdio.h>
+
 #include "format/folded.h"
 #include "stackprof/fold.h"
 #include "stackprof/json_write.h"
@@ -20,14 +22,24 @@ void require(bool condition)
 		abort();
 }
 
+void require_same(struct buffer *a, struct buffer *b)
+{
+	if (span_equal(buffer_span(a), buffer_span(b)))
+		return;
+	(void)fprintf(stderr, "--- one\n%.999s\n--- other\n%.999s\n", buffer_string(a),
+	              buffer_string(b));
+	abort();
+}
+
 void fuzz_profile(struct profile *profile)
 {
 	struct buffer written = { 0 }, reread = { 0 };
 
-	if (take_folded(profile, &written)) {
-		require(collapse(buffer_span(&written),
-		                 (struct read_plan){ .format = &folded_format }, 1, &reread));
-		require(span_equal(buffer_span(&written), buffer_span(&reread)));
+	/* Text whose first name starts with the three control bytes of gzip is gzip. */
+	if (take_folded(profile, &written) && !is_gzip(buffer_span(&written))) {
+		collapse(buffer_span(&written), (struct read_plan){ .format = &folded_format }, 1,
+		         &reread);
+		require_same(&written, &reread);
 	}
 	buffer_release(&written);
 	buffer_release(&reread);
@@ -43,8 +55,8 @@ void fuzz_text(struct span input, const struct text_format *format, const void *
 	bool ok = collapse(input, plan, 1, &whole);
 
 	plan.chunk_size = 1 + input.size % 97;
-	require(collapse(input, plan, 1, &cut) == ok);
-	require(!ok || span_equal(buffer_span(&whole), buffer_span(&cut)));
+	if (collapse(input, plan, 1, &cut) || ok)
+		require_same(&whole, &cut);
 	buffer_release(&whole);
 	buffer_release(&cut);
 

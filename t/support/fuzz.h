@@ -9,6 +9,7 @@
 void fuzz(struct span input);
 
 void require(bool condition);
+void require_same(struct buffer *a, struct buffer *b);
 
 /* Requires that a profile, which is released, writes text that reads back the same. */
 void fuzz_profile(struct profile *profile);
