@@ -90,7 +90,7 @@ int main(int argc, char **argv)
 		CLI_FLAG(0, "normalize", &normalize, "scale BEFORE to the total of AFTER"),
 		CLI_FLAG(0, "report", &report, "rank functions by their change in share instead"),
 		CLI_COUNT('n', "rows", &rows, "N",
-		          "report N functions (default: 20 on a terminal; 0: all)"),
+		          "report N functions (a terminal gets 20; 0: all)"),
 		CLI_PERCENT(0, "fail-above", &limit, "PCT",
 		            "exit 1 if a total share grew by more points"),
 		CLI_END,

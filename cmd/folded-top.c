@@ -18,8 +18,7 @@ int main(int argc, char **argv)
 	unsigned by = BY_SELF_WEIGHT;
 	uint64_t rows = 0;
 	const struct cli_option options[] = {
-		CLI_COUNT('n', "rows", &rows, "N",
-		          "show N functions (default: 20 on a terminal; 0: all)"),
+		CLI_COUNT('n', "rows", &rows, "N", "show N functions (a terminal gets 20; 0: all)"),
 		CLI_CHOICE(0, "by", &by, "self|total", "what to rank by (default: self)"),
 		CLI_TEXT(0, "callers", &callers, "RE", "rank what calls such functions, by total"),
 		CLI_TEXT(0, "callees", &callees, "RE", "rank what such functions call, by total"),

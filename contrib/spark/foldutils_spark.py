@@ -83,7 +83,9 @@ def write_part(path: Path, pairs: Iterable[tuple[bytes, bytes]]) -> Iterator[byt
     return pipe(["folded-merge", "-o", str(path)], (b"%b %b\n" % pair for pair in pairs))
 
 
-def merge(spark: SparkContext, command: list[str], paths: list[str], output: Path, parts: int) -> None:
+def merge(
+    spark: SparkContext, command: list[str], paths: list[str], output: Path, parts: int
+) -> None:
     files = spark.parallelize(paths, min(len(paths), max(parts, spark.defaultParallelism)))
     if command[0] == "pprof2folded":
         check_units(files)

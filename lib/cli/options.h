@@ -24,6 +24,7 @@ option_parser option_flag, option_count, option_ordinal, option_number, option_p
 	option_percent, option_size, option_text, option_list, option_choice;
 
 /* The check of the target's type costs nothing at run time. */
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): a type cannot have them */
 #define CLI_TYPED(type, target) _Generic((target), type * : (target))
 
 #define CLI_FLAG(letter, name, target, help)                                                       \

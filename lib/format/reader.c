@@ -128,11 +128,12 @@ static void leave_source(struct reading *reading, unsigned index)
 	free(source);
 }
 
-static bool start_source(const struct reading *reading, struct source *source, struct error *error)
+static bool start_source(const struct reading *reading, struct source *source, uint64_t *line,
+                         struct error *error)
 {
 	source->started = true;
 	source->chunker.input = sniff_open(&reading->job->files.paths[source->file],
-	                                   reading->plan->format->kind, error);
+	                                   reading->plan->format->kind, line, error);
 	return source->chunker.input &&
 	       (!reading->job->lenient || input_verify(source->chunker.input, error));
 }
@@ -156,14 +157,15 @@ static bool take_chunk(const struct reading *reading, struct worker *worker)
 	struct source *source = worker->source;
 	struct parser *parser = &worker->parser;
 	struct chunk *chunk = &parser->chunk;
+	uint64_t line;
 	size_t size;
 
 	if (source->file > reading->failed_file)
 		source->exhausted = true;
 	if (source->exhausted)
 		return false;
-	if (!source->started && !start_source(reading, source, &parser->error))
-		return abandon(worker, 0);
+	if (!source->started && !start_source(reading, source, &line, &parser->error))
+		return abandon(worker, line);
 	if (!chunker_fill(&source->chunker, &worker->room, chunk, &parser->error))
 		return abandon(worker, chunk->first_line);
 	worker->bytes += chunk->text.size;

@@ -85,7 +85,8 @@ static bool is_pprof(struct span head)
 		    (field.number != PPROF_COMMENT && field.is_bytes != is_bytes))
 			return false;
 	}
-	return count >= 3 || (count >= 2 && is_cut);
+	/* One deep sample may fill the rest. */
+	return count >= 3 || (count && is_cut && (count == 2 || span_starts(head, SPAN("\x12"))));
 }
 
 /* A root with no name and no weight of its own, but children. */
@@ -183,8 +184,6 @@ static struct guess sniff_lines(struct span head)
 			commented = perf;
 		if (!line.size || line.data[0] == '#')
 			continue;
-		if (span_has(line, '\r') && span_all(line, is_text))
-			return (struct guess){ FORMAT_UNREADABLE, LONE_CR_ADVICE };
 		if (!count++ && is_whole &&
 		    span_find(span_head(line, 64), SPAN(" profile: total ")))
 			return (struct guess){ FORMAT_UNREADABLE, LEGACY };
@@ -202,6 +201,14 @@ static struct guess sniff_folded(struct span head)
 	return (struct guess){
 		FORMAT_FOLDED, "this is folded text already; folded-merge and folded2pprof read it"
 	};
+}
+
+/* One line of text, as far as LF goes, with CRs inside it. */
+static bool has_lone_returns(struct span head)
+{
+	struct span line = span_take_line(&head);
+
+	return !head.size && span_has(span_trim_end(line), '\r') && span_all(line, is_text);
 }
 
 /* What the first bytes of an input plainly are. */
@@ -224,6 +231,8 @@ static struct guess sniff(struct span head)
 		};
 	if (is_json_object(head))
 		return (struct guess){ FORMAT_STACKPROF, STACKPROF };
+	if (has_lone_returns(head))
+		return (struct guess){ FORMAT_UNREADABLE, LONE_CR_ADVICE };
 	return sniff_lines(head);
 }
 
@@ -232,7 +241,8 @@ bool sniff_is_binary(struct span head)
 	enum format_kind kind = sniff(head).kind;
 
 	return kind == FORMAT_PPROF ||
-	       (kind == FORMAT_UNKNOWN && span_has(head, '\0') && !could_be_folded(head));
+	       (kind == FORMAT_UNKNOWN && head.size && !span_all(span_head(head, 64), is_text) &&
+	        !could_be_folded(head));
 }
 
 static bool could_be(struct span input, enum format_kind kind, struct error *error)
@@ -248,13 +258,16 @@ void sniff_explain(struct span input, enum format_kind kind, struct error *error
 	could_be(input, kind, error);
 }
 
-struct input *sniff_open(struct path *path, enum format_kind kind, struct error *error)
+struct input *sniff_open(struct path *path, enum format_kind kind, uint64_t *line,
+                         struct error *error)
 {
 	struct input *input = path_open(path, error);
 	char room[INPUT_HEAD];
 
-	if (input && could_be(input_peek(input, room), kind, error))
+	*line = 0;
+	if (!input || could_be(input_peek(input, room), kind, error))
 		return input;
+	*line = 1;
 	input_close(input);
 	return NULL;
 }

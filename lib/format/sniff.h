@@ -24,7 +24,11 @@ bool sniff_is_binary(struct span head);
 /* After a reader of `kind` has failed: if the input is plainly of another, says that instead. */
 void sniff_explain(struct span input, enum format_kind kind, struct error *error);
 
-/* Opens a file for a reader of `kind`. NULL if it cannot, or if the file is plainly of another. */
-MUST_CHECK struct input *sniff_open(struct path *path, enum format_kind kind, struct error *error);
+/*
+ * Opens a file for a reader of `kind`. NULL if it cannot, or if the file is plainly of another, and
+ * then `*line` is 1 and not 0.
+ */
+MUST_CHECK struct input *sniff_open(struct path *path, enum format_kind kind, uint64_t *line,
+                                    struct error *error);
 
 #endif

@@ -137,15 +137,17 @@ static bool open_cursor(struct merger *merger, struct cursor *cursor, const stru
 {
 	const struct job *job = merger->merge->job;
 	struct input **input = &cursor->chunker.input;
+	uint64_t line;
 	bool found;
 
 	*cursor = (struct cursor){ .run = run, .chunker.step = READ_STEP, .unread = SPAN("") };
 	if (is_ours(cursor)) {
 		*input = input_open_part(run->fd, run->offset, run->size);
 	} else {
-		*input = sniff_open(&job->files.paths[run->file], FORMAT_FOLDED, merger->error);
+		*input = sniff_open(&job->files.paths[run->file], FORMAT_FOLDED, &line,
+		                    merger->error);
 		if (!*input || (job->lenient && !input_verify(*input, merger->error)))
-			return skip(merger, cursor, 0, true);
+			return skip(merger, cursor, job->lenient ? 0 : line, true);
 		if (merger->merge->label_files)
 			set_label(cursor, job_position(job, run->file, 0).name);
 	}

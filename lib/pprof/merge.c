@@ -27,6 +27,8 @@ struct merger {
 	ARRAY(uint32_t) known;
 	ARRAY(struct pprof_label) labels;
 	struct pprof_batch batch;
+	size_t batched[HASH_BATCH]; /* the index of the sample, or id of the location, behind each
+	                             */
 };
 
 static uint32_t map_string(struct merger *merger, int64_t index)
@@ -113,20 +115,18 @@ static bool has_weight(const struct merger *merger, const Wire__Sample *sample)
 	return false;
 }
 
-/* Adds the batch, which was made from the locations with these ids. */
-static void add_location_batch(struct merger *merger, const size_t *ids)
+static void add_location_batch(struct merger *merger)
 {
 	size_t count = pprof_batch_add(&merger->batch, &merger->pprof->locations);
 
 	for (size_t at = 0; at < count; at++)
-		merger->locations[ids[at]] = merger->batch.indexes[at] + 1;
+		merger->locations[merger->batched[at]] = merger->batch.indexes[at] + 1;
 }
 
 /* Adds the locations that samples with weight refer to. */
 static void add_locations(struct merger *merger)
 {
 	const Wire__Profile *wire = merger->wire;
-	size_t batched[HASH_BATCH] = { 0 };
 
 	for (size_t i = 0; i < wire->n_samples; i++)
 		for (size_t at = has_weight(merger, wire->samples[i])
@@ -137,12 +137,12 @@ static void add_locations(struct merger *merger)
 	for (size_t id = 1; id <= wire->n_locations; id++) {
 		if (!merger->locations[id])
 			continue;
-		batched[merger->batch.count] = id;
+		merger->batched[merger->batch.count] = id;
 		append_location(merger, wire_location(wire, id));
 		if (pprof_batch_end_record(&merger->batch))
-			add_location_batch(merger, batched);
+			add_location_batch(merger);
 	}
-	add_location_batch(merger, batched);
+	add_location_batch(merger);
 }
 
 static void append_sample(struct merger *merger, const Wire__Sample *from)
@@ -155,22 +155,21 @@ static void append_sample(struct merger *merger, const Wire__Sample *from)
 		sample->locations[i] = locations[from->location_ids[i]];
 }
 
-/* Adds the batch, which was made from `samples`. */
-static bool add_values(struct merger *merger, const Wire__Sample *const *samples,
-                       struct error *error)
+static bool add_sample_batch(struct merger *merger, struct error *error)
 {
 	size_t count = pprof_batch_add(&merger->batch, &merger->pprof->samples);
 
 	for (size_t at = 0; at < count; at++)
 		PREFETCH(pprof_sample_values(merger->pprof, merger->batch.indexes[at]));
 	for (size_t at = 0; at < count; at++) {
+		const int64_t *added = merger->wire->samples[merger->batched[at]]->values;
 		int64_t *values = pprof_sample_values(merger->pprof, merger->batch.indexes[at]);
 
 		for (size_t i = 0; i < merger->columns.count; i++) {
 			struct source_column column = merger->columns.items[i];
 
-			if (!pprof_accumulate(&values[i], samples[at]->values[column.index],
-			                      column.factor, error))
+			if (!pprof_accumulate(&values[i], added[column.index], column.factor,
+			                      error))
 				return false;
 		}
 	}
@@ -179,19 +178,17 @@ static bool add_values(struct merger *merger, const Wire__Sample *const *samples
 
 static bool add_samples(struct merger *merger, struct error *error)
 {
-	const Wire__Sample *batched[HASH_BATCH] = { 0 };
-
 	for (size_t i = 0; i < merger->wire->n_samples; i++) {
-		const Wire__Sample *sample = batched[merger->batch.count] =
-			merger->wire->samples[i];
+		const Wire__Sample *sample = merger->wire->samples[i];
 
 		if (!has_weight(merger, sample))
 			continue;
+		merger->batched[merger->batch.count] = i;
 		append_sample(merger, sample);
-		if (pprof_batch_end_record(&merger->batch) && !add_values(merger, batched, error))
+		if (pprof_batch_end_record(&merger->batch) && !add_sample_batch(merger, error))
 			return false;
 	}
-	return add_values(merger, batched, error);
+	return add_sample_batch(merger, error);
 }
 
 static bool is_wanted(const struct merger *merger, struct span name)

@@ -64,7 +64,7 @@ static bool fail_shape(const struct builder *builder)
 /* Starts a key or a value in the copy, if there is one. */
 static struct buffer *next_in_copy(const struct builder *builder)
 {
-	char last = builder->copy ? span_last(buffer_span(builder->copy)) : '\0';
+	char last = span_last(builder->copy ? buffer_span(builder->copy) : SPAN(""));
 
 	if (last && last != '{' && last != '[' && last != ':')
 		buffer_add_char(builder->copy, ',');

@@ -29,11 +29,10 @@ static bool load_input(struct input *input, struct builder *builder, uint64_t *l
 bool dump_load(struct dump *dump, struct path *path, struct dump_wants wants, uint64_t *line,
                struct error *error)
 {
-	struct input *input = sniff_open(path, FORMAT_STACKPROF, error);
+	struct input *input = sniff_open(path, FORMAT_STACKPROF, line, error);
 	struct builder builder;
 	bool ok;
 
-	*line = 0;
 	builder_init(&builder, dump, wants, error);
 	ok = input && load_input(input, &builder, line);
 	builder_release(&builder);

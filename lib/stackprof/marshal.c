@@ -113,7 +113,7 @@ static ALWAYS_INLINE void count_object(struct marshal *marshal, size_t offset)
 
 	if (marshal->is_rereading)
 		return;
-	if (UNLIKELY(offset != marshal->next_offset)) {
+	if (UNLIKELY(!marshal->objects.count || offset != marshal->next_offset)) {
 		if (marshal->objects.count &&
 		    ARRAY_LAST(marshal->objects).first + 1 == marshal->object_count)
 			ARRAY_LAST(marshal->objects).stride =
@@ -195,6 +195,8 @@ static ALWAYS_INLINE bool read_bignum(struct marshal *marshal, enum use use)
 	       give_spelled(marshal, use,
 	                    marshal_spell_bignum(&marshal->text, sign == '-', digits));
 }
+
+/* NOLINTBEGIN(misc-no-recursion): enter() bounds the depth */
 
 /* Integers are read in line, since they are nearly all of a dump. */
 static ALWAYS_INLINE bool read_item(struct marshal *marshal, enum use use)
@@ -395,6 +397,8 @@ static bool read_value(struct marshal *marshal, enum use use)
 	return type != 'e' && type != 'C' && read_bare(marshal, use, type, &has_variables) &&
 	       (!has_variables || read_container(marshal, PASS_OVER, 0, '{'));
 }
+
+/* NOLINTEND(misc-no-recursion) */
 
 bool marshal_read(struct span bytes, struct builder *builder)
 {

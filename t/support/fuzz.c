@@ -83,7 +83,7 @@ static bool fold_dump(struct span input, const struct fold_options *options,
 
 void fuzz_dump(struct span input)
 {
-	const struct fold_options options = { .rules.io = input.size % 3,
+	const struct fold_options options = { .rules.io = (unsigned)(input.size % 3),
 		                              .by_time = input.size % 2,
 		                              .lines = true };
 	const struct fold_options as_recorded = { .rules = { .gc = CLEAN_KEEP, .io = CLEAN_KEEP } };

@@ -1,0 +1,83 @@
+#!/usr/bin/env bats
+# dtrace2folded
+
+load helper
+
+collapse() {
+	dtrace2folded "${@:2}" "$DATA/dtrace/$1"
+}
+
+# frames NAME...: one record, leaf first.
+frames() {
+	echo
+	printf '              %s\n' "$@"
+	printf ' %16d\n' 1
+}
+
+@test 'frames go root first, without offsets, with or without a banner' {
+	for name in header no-header; do
+		collapse $name | prints 'shop`main;shop`price 3' 'shop`main;shop`tax 5'
+	done
+	collapse stackindent0 | prints 'shop`main;shop`price 3'
+	cat "$DATA"/dtrace/header{,} | dtrace2folded | total | prints 16
+}
+
+@test 'only a trailing offset after a name goes' {
+	frames 'libstdc++`operator+' 'app`+[View draw:]+0x1f' '+0x85' 'app`0x7f20' | dtrace2folded |
+		prints 'app`0x7f20;+0x85;app`+[View draw:];libstdc++`operator+ 1'
+}
+
+@test '--offsets keeps them on all but the leaf' {
+	collapse kernel-user --offsets | grep price | prints 'shop`main+0x40;shop`price+0x1c;kern`sys_read+0x31;kern`copyout 2'
+	collapse annotation --offsets | prints 'py`main+0x10;libpy.so`eval;[ cart.py:12 (total) ] 2'
+}
+
+@test 'helpers give bare frames and annotations' {
+	collapse annotation | prints 'py`main;libpy.so`eval;[ cart.py:12 (total) ] 2'
+	collapse jstack | prints 'StubRoutines (1);<< adaptor >>;org/shop/Cart.add(Ljava/lang/String:I)V*;libjvm.so`JVM_Sleep 2'
+}
+
+@test 'other keys become root frames' {
+	collapse execname-first | prints 'Shop Helper 2;shop`main;shop`price 3' 'till;shop`main;shop`tax 5'
+	collapse pid-key | prints '4242;shop`main;shop`price 3'
+	printf '  %-50s %16d\n' read 40 write 50 | dtrace2folded | prints 'read 40' 'write 50'
+}
+
+@test 'two stacks join in either order, and either may be empty' {
+	collapse kernel-user | prints 'kern`sys_read;kern`copyout 6' 'shop`main;shop`price;kern`sys_read;kern`copyout 2' 'shop`main;shop`tax 4'
+	collapse user-kernel --user-first | prints 'shop`main;shop`price;kern`sys_read;kern`copyout 2'
+	collapse empty-stack | prints '[empty] 9' 'shop`main;shop`price 3'
+}
+
+@test 'values may be negative, joined, narrow or a histogram' {
+	collapse negative-sum | prints 'shop`main;shop`price -4096' 'shop`main;shop`tax 8192'
+	collapse joined-values --value 2 | prints 'shop`main;shop`price 900'
+	refuses 'joined-values:7: --value' collapse joined-values --value 3
+	collapse quantize | prints 'shop`main;shop`price 4'
+	printf '\n  app`f+0x1\n  app`main\n7\n\n  app`main\n12\n' | dtrace2folded | prints 'app`main 12' 'app`main;app`f 7'
+}
+
+@test 'drops and other aggregations are reported' {
+	collapse stderr-mixed 2>notes | prints 'shop`main;shop`price 3'
+	grep -q 'stderr-mixed:2: .*dropped.*: 7' notes
+	collapse two-aggregations 2>notes | prints 'shop`main;shop`price 3'
+	grep -q 'another aggregation skipped: 2' notes
+	{ printf '\n  %-50s %16d\n\n' read 40 && frames 'app`main'; } | dtrace2folded 2>notes | prints 'app`main 1'
+	grep -q 'another aggregation skipped: 1' notes
+}
+
+@test 'input that ends inside a record is an error, unless lenient' {
+	refuses 'truncated:9: the input ends inside' collapse truncated
+	collapse truncated --lenient | prints 'shop`main;shop`price 3'
+	printf '\n              app`main\n             19' >value
+	refuses 'value:3: .*inside a value' dtrace2folded value
+	head -n 11 "$DATA/dtrace/quantize" >table
+	refuses 'histogram is cut short' dtrace2folded table
+}
+
+@test 'foreign text inside a stack, and lost separators, are errors' {
+	frames 'app`f' 'app`main' | sed $'2a\\\nHello from the program\n' >mixed
+	refuses 'mixed:3: neither a frame' dtrace2folded mixed
+	for _ in 1 2 3; do frames 'app`main'; done | grep . >squeezed
+	refuses 'third stack' dtrace2folded squeezed
+}

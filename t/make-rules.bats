@@ -1,0 +1,54 @@
+#!/usr/bin/env bats
+# contrib/foldutils.mk
+
+load helper
+
+load support/pprof
+
+rules() {
+	printf 'include %s/contrib/foldutils.mk\nfirst:\n\t@echo first\n' "$ROOT" >Makefile
+	MAKEFLAGS='' make -s --no-print-directory "$@"
+}
+
+@test 'each kind of input becomes folded text, pprof and a graph, in parallel' {
+	stacks 20 | folded-merge >wanted
+	for pair in dtrace:dtrace2folded perf:perf2folded bpftrace:bpftrace2folded stackprof:stackprof-clean pprof:pprof2folded tree:tree2folded; do
+		kind=${pair%:*}
+		as_input_of "${pair#*:}" <wanted | tee "$kind.$kind" | gzip >"z$kind.$kind.gz"
+		rules -j 4 "$kind".{folded,svg} "z$kind.pb.gz"
+		cmp "$kind.folded" wanted
+		pprof2folded "z$kind.pb.gz" | cmp - wanted
+		grep -q '</svg>' "$kind.svg"
+	done
+}
+
+@test 'including the rules does not change the default goal' {
+	rules | prints first
+}
+
+@test 'a failed stage fails the rule, and leaves no target' {
+	cp "$DATA/dtrace/truncated" bad.dtrace
+	exits 2 rules bad.svg
+	printf '#!/bin/sh\ncat "%s"\nexit 1\n' "$DATA/perf/period" >perf
+	chmod +x perf
+	touch cut.perf.data
+	PATH=$PWD:$PATH exits 2 rules cut.folded
+	prints Makefile bad.dtrace cut.perf.data perf < <(ls -A)
+	is_empty_directory "$TMPDIR"
+}
+
+@test 'pgo-refresh replaces the profile only when it has drifted' {
+	mkdir profiles
+	cp "$DATA/pprof/go-ledger-cpu-short1.pb.gz" profiles/one
+	rules pgo-refresh | prints 'default.pgo: replaced'
+	cp default.pgo committed
+	cp "$DATA/pprof/go-ledger-cpu-short2.pb.gz" profiles/one
+	rules pgo-refresh | grep -q kept
+	echo damaged >profiles/two
+	exits 2 rules pgo-refresh
+	cmp default.pgo committed
+	cp "$DATA/pprof/go-ledger-cpu-different.pb.gz" profiles/two
+	rules pgo-refresh PGO_THRESHOLD=0.9 | prints 'default.pgo: replaced'
+	pprof-similar --quiet --threshold 1 default.pgo profiles
+	is_empty_directory "$TMPDIR"
+}

@@ -1,0 +1,80 @@
+#!/usr/bin/env bats
+# pprof2folded, and reading pprof in general
+
+load helper
+
+load support/pprof
+
+@test 'inlined lines are frames, and nameless locations addresses' {
+	profile cpu ns 5 'locations { id: 3 lines { function_id: 9 } lines { function_id: 70 } } locations { id: 4 address: 4112 }
+		samples { location_ids: [4, 3] values: 2 } samples { values: 1 }' | pprof2folded |
+		prints '[empty] 1' 'main;f 5' 'main;f;0x1010 2'
+}
+
+@test '--lines' {
+	profile cpu ns 5 "strings: 'shop.go' functions { id: 1 name: 4 file: 5 } locations { id: 3 lines { function_id: 1 line: 7 } }
+		samples { location_ids: 3 values: 2 }" | pprof2folded --lines | head -n 1 | prints 'f (shop.go:7) 2'
+}
+
+@test 'the type is the one named, else the default, else the last' {
+	two() { profile objects count "$1" "strings: ['space', 'bytes'] types { name: 5 unit: 6 } ${2:-}"; }
+	two '[1, 20]' | pprof2folded | prints 'main;f 20'
+	two '[1, 20]' 'default_type: 1' | pprof2folded | prints 'main;f 1'
+	two '[1, 20]' | pprof2folded --list-types | prints objects/count $'space/bytes\tdefault'
+	two '[1, 0]' >freed
+	pprof2folded freed 2>&1 | prints "pprof2folded: freed: sample type 'space' is all zero here; try --type objects"
+	refuses "no sample type 'cpu'; it has objects/count, space/bytes" pprof2folded --type cpu freed
+}
+
+@test 'labels are summed over, made roots, or selected' {
+	profile cpu ns 5 "strings: ['host', 'a', 'size'] samples { location_ids: 500 values: 2 labels { key: 5 text: 6 } }
+		samples { location_ids: 500 values: 1 labels { key: 7 number: 64 } }" >input
+	pprof2folded input | prints 'main 3' 'main;f 5'
+	pprof2folded --label-root host input | prints 'host=a;main 2' 'main 1' 'main;f 5'
+	pprof2folded --where size=64 input | prints 'main 1'
+	pprof2folded --where host=a --where host=b input | prints 'main 2'
+	pprof2folded --where host=a --where size=64 input | prints
+}
+
+@test 'units are converted to the finer, or refused with both names' {
+	profile cpu milliseconds 2 >coarse
+	profile cpu microseconds 5 >fine
+	profile cpu bytes 5 >odd
+	pprof2folded coarse fine coarse | prints 'main;f 4005'
+	refuses 'odd: .*cpu/bytes.*cpu/microseconds of fine' pprof2folded fine odd
+}
+
+@test 'gzipped profiles may be joined by cat, and plain ones may not' {
+	profile cpu ns 5 >plain
+	cat <(gzip <plain) <(gzip <plain) | pprof2folded | prints 'main;f 10'
+	cat plain plain >joined
+	refuses 'joined: .*repeated.*cat' pprof2folded joined
+}
+
+@test 'unknown fields are skipped' {
+	{ printf '\240\6\1\252\6\1\r' && profile cpu ns 5; } | pprof2folded | prints 'main;f 5'
+}
+
+@test 'each kind of damage is named, by every reader' {
+	damaged() {
+		profile cpu ns 5 "$2" >input
+		refuses "input: .*$1" pprof2folded input
+		refuses "input: .*$1" pprof-merge input
+		refuses "input: .*$1" pprof-similar input input
+	}
+	damaged 'location 8 is used but not defined' 'samples { location_ids: 8 values: 1 }'
+	damaged 'function 8 is used' 'locations { id: 3 lines { function_id: 8 } }'
+	damaged 'mapping 8 is used' 'locations { id: 3 mapping_id: 8 }'
+	damaged 'function id 9 is repeated' 'functions { id: 9 }'
+	damaged 'string index 99 is out of range' 'functions { id: 1 name: 99 }'
+	damaged 'string index -1' 'comments: -1'
+	damaged '2 values, but there are 1' 'samples { values: [1, 2] }'
+	gzip -dc "$DATA/pprof/go-ledger-mutex.pb.gz" >whole
+	head -c 999 whole >input
+	refuses truncated pprof2folded input
+}
+
+@test 'legacy formats are sent to pprof -proto' {
+	printf 'goroutine profile: total 5\n1 @ 0x43a 0x44b\n' >text
+	refuses 'pprof -proto' pprof2folded text
+}

@@ -1,0 +1,107 @@
+#!/usr/bin/env bats
+# stackprof-clean
+
+load helper
+
+# dump RAW [MORE]
+dump() {
+	echo '{"mode": "wall", "interval": 10, "raw": ['"$1"'], '"${2:-}"' "frames": {
+		"1": {"name": "<main>", "file": "shop.rb", "line": 1}, "2": {"name": "work", "file": "cart.rb", "line": 3},
+		"3": {"name": "(garbage collection)"}, "4": {"name": "(marking)"}, "5": {"name": "Puma::Single#run"},
+		"6": {"name": "Thread#join"}, "7": {"name": null}, "8": {"name": "work"}}}'
+}
+
+@test 'GC and IO wait go under the last ordinary stack' {
+	dump '1,3,1, 2,1,2,4, 2,3,4,2, 2,1,5,3, 3,1,5,6,5' | stackprof-clean | prints \
+		'(garbage collection) 1' '<main>;work 4' '<main>;work;(garbage collection);(marking) 2' '<main>;work;(io wait) 8'
+}
+
+@test 'a torn sample stays and is no base, and a join that no idle frame called is ordinary' {
+	dump '1,1,1, 2,2,3,1, 1,3,1, 2,2,6,1' | stackprof-clean |
+		prints '<main> 1' '<main>;(garbage collection) 1' 'work;(garbage collection) 1' 'work;Thread#join 1'
+}
+
+@test 'keep, drop and --io-frame' {
+	dump '1,1,1, 1,3,2, 1,5,4, 2,1,2,8' >input
+	stackprof-clean --gc=keep --io=drop input | prints '(garbage collection) 2' '<main> 1' '<main>;work 8'
+	stackprof-clean --gc=drop --io-frame work input | prints '<main> 1' '<main>;(io wait) 12'
+}
+
+@test 'frames merge by name, and a nameless one is unknown' {
+	dump '1,2,1, 1,8,1, 1,7,1' | stackprof-clean | prints '(unknown) 1' 'work 2'
+}
+
+@test '--timeline joins only neighbours, and --weight=time uses the deltas or the interval' {
+	dump '1,2,1, 1,8,1, 1,1,1, 1,2,1' '"raw_timestamp_deltas": [5, 6, 7, -8],' >input
+	stackprof-clean --timeline input | prints 'work 2' '<main> 1' 'work 1'
+	stackprof-clean --weight=time input | prints '<main> 7' 'work 11'
+	dump '1,2,3' | stackprof-clean --weight=time | prints 'work 30'
+}
+
+@test '--lines uses the recorded line, or the first' {
+	dump '2,1,2,1, 1,3,1' '"raw_lines": [2,0,9,1, 1,0,1],' | stackprof-clean --lines | tail -n 1 |
+		prints '<main> (shop.rb:1);work (cart.rb:9);(garbage collection) 1'
+}
+
+@test 'Marshal and JSON of one recording agree, and no sample is lost' {
+	for name in puma billing-metadata-rb40-spnew; do
+		stackprof-clean --lines "$DATA/stackprof/$name.dump.gz" | cmp - <(stackprof-clean --lines "$DATA/stackprof/$name.json.gz")
+	done
+	stackprof-clean "$DATA/stackprof/puma.dump.gz" | total | prints 3531
+	stackprof-clean "$DATA/stackprof/billing-richmeta-rb31-spnew.dump.gz" | total | prints 300
+	stackprof-clean "$DATA/stackprof/billing-empty-rb31-sp21.dump.gz" | prints
+}
+
+@test 'Marshal links count bignums and floats' {
+	printf '\4\10{\10:\6a[\11f\0061l+\6\1\0l+\6\2\0"\6x:\10raw[\10i\6@\11i\12:\13frames{\6i\7{\6:\11name@\12' |
+		stackprof-clean | prints 'x 5'
+}
+
+@test '--json agrees with the cleaned stacks, and carries the rest over' {
+	stackprof-clean --json --gc=drop "$DATA/stackprof/billing-metadata-rb40-spnew.dump.gz" >out.json
+	gzip -dc "$DATA/stackprof/billing-metadata-rb40-spnew.json.gz" >in.json
+	python3 - <<-'END'
+		import collections, json
+		old, new = (json.load(open(name, "rb")) for name in ("in.json", "out.json"))
+		selves, totals, edges = (collections.Counter() for _ in range(3))
+		raw = new["raw"]
+		while raw:
+		    *stack, count = raw[1 : raw[0] + 2]
+		    raw = raw[raw[0] + 2 :]
+		    selves[stack[-1]] += count
+		    totals.update(dict.fromkeys(stack, count))
+		    for call in zip(stack, stack[1:]):
+		        edges[call] += count
+		for key, frame in new["frames"].items():
+		    assert (frame["samples"], frame["total_samples"]) == (selves[int(key)], totals[int(key)])
+		    assert frame.get("edges", {}) == {str(b): n for (a, b), n in edges.items() if a == int(key)}
+		    assert frame.get("lines") == old["frames"][key].get("lines")
+		assert sum(selves.values()) == new["samples"] == len(new["raw_timestamp_deltas"]) == 302 - 24
+		assert len(new["raw"]) == len(new["raw_lines"]) and new["gc_samples"] == 0
+		old["metadata"]["started"] = old["metadata"]["utc"]
+		assert old["metadata"] == new["metadata"] and old["missed_samples"] == new["missed_samples"]
+	END
+}
+
+@test 'different modes or intervals are refused with both names' {
+	dump '1,1,1' >one
+	sed 's/wall/cpu/' one >cpu
+	sed 's/"interval": 10/"interval": 20/' one >slow
+	refuses 'cpu: its mode is cpu, but that of one is wall' stackprof-clean one cpu
+	refuses 'slow: its interval is 20.*one is 10' stackprof-clean one slow
+	stackprof-clean --weight=time one slow | prints '<main> 30'
+	refuses 'one dump' stackprof-clean --json one slow
+}
+
+@test 'damage is named' {
+	refuses 'raw: true' stackprof-clean "$DATA/stackprof/not-raw"
+	refuses 'unknown frame 99' stackprof-clean < <(dump '1,99,1')
+	refuses overruns stackprof-clean --json < <(dump '1,1,1, 5,1,1')
+	refuses 'negative count' stackprof-clean < <(dump '1,1,-1')
+	refuses 'shape of raw' stackprof-clean --lines < <(dump '1,1,1' '"raw_lines": [2,1,1,1],')
+	for form in dump json; do
+		gzip -dc "$DATA/stackprof/puma.$form.gz" >whole
+		head -c 30000 whole >input
+		refuses 'input.*truncated' stackprof-clean input
+	done
+}
