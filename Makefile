@@ -22,7 +22,7 @@ OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/*/*.c)) $(BUILD)/generated
 GENERATED := $(addprefix $(BUILD)/generated/,profile.pb-c.h flame.css.inc flame.js.inc)
 WITH_PROGRAMS = PATH='$(abspath $(BUILD))/bin:$(CURDIR)/contrib/bin':"$$PATH"
 
-.PHONY: all help deps demo clean needs-% FORCE
+.PHONY: all help deps demo clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 

@@ -114,6 +114,11 @@ load helper
 	done
 }
 
+@test 'so is a closed stdout, whose place no temporary file may take' {
+	stacks 9000 >input
+	exits 2 folded-merge --max-memory 100K <input >&-
+}
+
 @test 'a closed pipe ends a program in silence, even where SIGPIPE is ignored' {
 	mkfifo pipe
 	for program in $PROGRAMS; do

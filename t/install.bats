@@ -23,7 +23,7 @@ works() {
 	project_make install DESTDIR="$PWD/a stage" PREFIX=/opt/f
 	works "$PWD/a stage/opt/f"
 	for program in $PROGRAMS; do
-		grep -q '^\.SH NAME' "a stage/opt/f/share/man/man1/$program.1"
+		grep -q "^$program - " "a stage/opt/f/share/man/man1/$program.1"
 	done
 	project_make uninstall DESTDIR="$PWD/a stage" PREFIX=/opt/f
 	find 'a stage' -type f | prints

@@ -1,6 +1,7 @@
 #include "cli/cli.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <sys/ioctl.h>
@@ -84,6 +85,11 @@ void cli_usage(struct cli *cli, const char *format, ...)
 
 static void prepare_process(const struct about *about)
 {
+	/* A file must not take the place of a closed stream; using the stand-in fails as it would.
+	 */
+	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+		if (fcntl(fd, F_GETFD) < 0 && open("/dev/null", fd ? O_RDONLY : O_WRONLY) != fd)
+			exit_in_trouble();
 	program_name = about->name;
 	memory_on_exhaustion(die_of_memory);
 	/* Passing `ulimit -f` is then a failed write like any other. */
@@ -120,15 +126,30 @@ static void add_listed_operands(struct cli *cli, const char *list_path)
 	}
 }
 
-/* Standard input can be read once, and two readers at a time would each get a part. */
-static void check_stdin_once(struct cli *cli, const char *list_path)
+static size_t uses_of_stdin(const struct cli *cli, const char *list_path)
 {
 	size_t uses = list_path && strcmp(list_path, "-") == 0;
 
 	for (size_t i = 0; i < cli->operands.count; i++)
 		uses += strcmp(cli->operands.items[i].name, "-") == 0;
-	if (uses > 1)
+	return uses;
+}
+
+static void list_inputs(struct cli *cli, const char *list_path)
+{
+	size_t uses;
+
+	for (size_t i = 0; i < cli->line.operands.count; i++)
+		cli_add_operand(cli, cli->line.operands.items[i]);
+	if (list_path)
+		add_listed_operands(cli, list_path);
+	else if (!cli->operands.count)
+		cli_add_operand(cli, "-");
+	/* Two readers at a time would each get a part. */
+	if ((uses = uses_of_stdin(cli, list_path)) > 1)
 		cli_usage(cli, "standard input can be read only once");
+	if (!uses || !isatty(STDIN_FILENO))
+		progress_start(cli->about->name, uses ? 0 : cli->paths.bytes);
 }
 
 struct cli *cli_start(const struct about *about, const struct cli_option *options, int argc,
@@ -175,14 +196,7 @@ struct cli *cli_start(const struct about *about, const struct cli_option *option
 	}
 	cli->job.threads = (unsigned)MIN(threads ? threads : system_cpus(), MAX_THREADS);
 	cli->job.notes = &cli->notes;
-	for (size_t i = 0; i < cli->line.operands.count; i++)
-		cli_add_operand(cli, cli->line.operands.items[i]);
-	if (list_path)
-		add_listed_operands(cli, list_path);
-	else if (!cli->operands.count)
-		cli_add_operand(cli, "-");
-	check_stdin_once(cli, list_path);
-	progress_start(about->name, cli->paths.bytes);
+	list_inputs(cli, list_path);
 	return cli;
 }
 
@@ -257,8 +271,8 @@ static void print_note(const struct cli *cli, struct tally *note)
 
 void cli_finish(struct cli *cli, int status)
 {
-	cli_check(cli, output_close(cli_output(cli), &cli->error));
 	progress_stop();
+	cli_check(cli, output_close(cli_output(cli), &cli->error));
 	tallies_sort(&cli->notes);
 	for (size_t i = 0; i < cli->notes.list.count; i++)
 		print_note(cli, &cli->notes.list.items[i]);

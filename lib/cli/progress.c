@@ -14,6 +14,7 @@
 static const char *name;
 static uint64_t total;
 static atomic_bool running, shown;
+static atomic_uint_least64_t drawn;
 
 /* printf() is not safe in a signal handler. These fill a line from its end. */
 static char *put_text(char *start, const char *text)
@@ -38,11 +39,13 @@ static void draw(int signal_number)
 	int saved = errno;
 
 	(void)signal_number;
-	if (!running || done < MIB)
+	/* A line that is drawn only when it changes stays out of a pager's way. */
+	if (!running || atomic_exchange(&drawn, done) == done)
 		return;
 	if (total >= done)
 		start = put_text(put_number(put_text(start, "%)"), done / (total / 100 + 1)), " (");
-	start = put_number(put_text(start, " MiB read"), done / MIB);
+	start = put_text(start, done < MIB ? " KiB read" : " MiB read");
+	start = put_number(start, done / (done < MIB ? KIB : MIB));
 	start = put_text(put_text(put_text(start, ": "), name), ERASE_LINE);
 	shown = write(STDERR_FILENO, start, (size_t)(end - start)) > 0;
 	errno = saved;

@@ -289,8 +289,7 @@ static bool settle(struct perf_file *file, struct span text, bool is_open)
 	/* A call chain with no header follows an empty line, or at least a tab. */
 	file->is_bare = first.size && first.data[0] != '\t' && !header.is_certain &&
 	                !header.frame.size && !header.has_padded_pid &&
-	                perf_read_frame(first, &frame) && frame.symbol.size &&
-	                span_between(first.data, frame.symbol.data).size > 16;
+	                perf_read_frame(first, &frame) && frame.symbol.data - first.data > 16;
 	file->has_chains = span_starts(second, SPAN("\t"));
 	file->has_libraries = perf_read_frame(file->has_chains ? second : header.frame, &frame) &&
 	                      frame.library.size;

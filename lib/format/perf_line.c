@@ -176,7 +176,7 @@ static bool follows_identity(const struct words *words, size_t at)
 	if (span_starts(word.text, SPAN("PERF_RECORD_")))
 		return true;
 	if (!at)
-		return false;
+		return is_event(word.text) && (words->count == 1 || is_address(words->items[1]));
 	if (is_event(word.text))
 		return comm.size > LONGEST_COMM || at + 1 == words->count || is_cpu(last.text) ||
 		       (is_pid(last.text) && last.width >= PID_WIDTH);
@@ -206,9 +206,9 @@ void perf_read_header(struct span line, struct perf_header *header)
 		;
 	read_identity(&words, at, true, header);
 	read_sample(&words, at, header);
-	header->is_certain |=
-		header->record.size ||
-		(header->event.size && (header->has_padded_pid || header->period.size));
+	header->is_certain |= header->record.size ||
+	                      (header->event.size && (header->has_padded_pid ||
+	                                              header->period.size || !header->comm.size));
 }
 
 /* Parentheses after a blank hold a library, unless they look like part of a C++ name. */

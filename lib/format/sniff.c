@@ -230,7 +230,10 @@ static struct guess sniff(struct span head)
 			FORMAT_TREE, "this looks like a Pyroscope tree; read it with tree2folded"
 		};
 	if (is_json_object(head))
-		return (struct guess){ FORMAT_STACKPROF, STACKPROF };
+		return (struct guess){
+			FORMAT_STACKPROF,
+			"this is JSON; if it is a stackprof dump, read it with stackprof-clean"
+		};
 	if (has_lone_returns(head))
 		return (struct guess){ FORMAT_UNREADABLE, LONE_CR_ADVICE };
 	return sniff_lines(head);
