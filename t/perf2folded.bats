@@ -30,6 +30,7 @@ sample() {
 	collapse no-callchain | prints 'shop;price 2'
 	printf '           401000 price\n           401000 price\n' | perf2folded | prints 'price 2'
 	printf '           401000\n           401010\n' | perf2folded | prints '[unknown] 2'
+	printf '       900            401000 price\n' | perf2folded | prints 'price 900'
 	printf 'cycles: \n\t401000 price\n\n' | perf2folded | prints 'price 1'
 	printf '\n\t401000 price\n\t401010 main\n\n\n\t401010 main\n\n' | perf2folded | prints 'main 1' 'main;price 1'
 }

@@ -203,18 +203,24 @@ static void read_frame(struct perf *perf, struct span line, const struct perf_fr
 	ARRAY_PUSH(perf->state->frames, named);
 }
 
+/* False for a line that may be only a frame. */
+static bool has_own_fields(const struct perf_header *header)
+{
+	return header->is_certain || header->comm.size || header->tid.size || header->period.size;
+}
+
 /* A header with only a comm, or a comm and a pid, is believed if what follows bears it out. */
 static bool is_header(const struct perf *perf, const struct perf_header *header)
 {
 	struct span rest = lines_rest(&perf->state->lines), next = span_take_line(&rest);
 	struct perf_frame frame;
 
-	if (header->is_certain || (header->frame.size && header->comm.size))
+	if (header->is_certain || (header->frame.size && has_own_fields(header)))
 		return true;
-	if (perf->state->frames.count)
+	if (perf->start || !has_own_fields(header))
 		return false;
 	if (!span_trim(next).size)
-		return header->has_padded_pid;
+		return header->has_padded_pid || header->period.size;
 	return (header->has_padded_pid || next.data[0] == '\t') && perf_read_frame(next, &frame);
 }
 
@@ -238,8 +244,7 @@ static void read_line(struct perf *perf, struct span line)
 			perf->stop = true;
 			return;
 		}
-		if (is_header(perf, &header) &&
-		    (header.is_certain || header.frame.size || !perf->start)) {
+		if (is_header(perf, &header)) {
 			start_sample(perf, line, &header);
 			if (ends_without_newline(perf) && !header.record.size &&
 			    is_header_cut(perf->file, line))
@@ -287,9 +292,8 @@ static bool settle(struct perf_file *file, struct span text, bool is_open)
 		return file->settled;
 	file->settled = true;
 	/* A call chain with no header follows an empty line, or at least a tab. */
-	file->is_bare = first.size && first.data[0] != '\t' && !header.is_certain &&
-	                !header.frame.size && !header.has_padded_pid &&
-	                perf_read_frame(first, &frame) && frame.symbol.data - first.data > 16;
+	file->is_bare =
+		!span_starts(first, SPAN("\t")) && header.frame.size && !has_own_fields(&header);
 	file->has_chains = span_starts(second, SPAN("\t"));
 	file->has_libraries = perf_read_frame(file->has_chains ? second : header.frame, &frame) &&
 	                      frame.library.size;

@@ -175,8 +175,10 @@ static bool follows_identity(const struct words *words, size_t at)
 
 	if (span_starts(word.text, SPAN("PERF_RECORD_")))
 		return true;
+	/* A comm is padded to the width of an address, which has one more blank before it. */
 	if (!at)
-		return is_event(word.text) && (words->count == 1 || is_address(words->items[1]));
+		return is_period(word) || (is_address(word) && word.width > ADDRESS_WIDTH) ||
+		       (is_event(word.text) && (words->count == 1 || is_address(words->items[1])));
 	if (is_event(word.text))
 		return comm.size > LONGEST_COMM || at + 1 == words->count || is_cpu(last.text) ||
 		       (is_pid(last.text) && last.width >= PID_WIDTH);

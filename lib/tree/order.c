@@ -4,7 +4,6 @@
 #include <stdatomic.h>
 
 #include "base/parallel.h"
-#include "base/scan.h"
 #include "base/sort.h"
 
 /* After the sort, an item's key holds its shared frames, and this if it is to go. */
@@ -135,13 +134,14 @@ static void set_stack_keys(const void *context, struct sort_item *items, size_t 
 	}
 }
 
+/* Not with vectors, which would read on into a weight that another thread is summing. */
 static uint32_t shared_frames(const struct stack *a, const struct stack *b)
 {
-	size_t size = MIN(a->depth, b->depth) * sizeof(uint32_t);
+	uint32_t shared = 0, most = MIN(a->depth, b->depth);
 
-	return (uint32_t)(scan.common_prefix((const char *)a->frames, (const char *)b->frames,
-	                                     size) /
-	                  sizeof(uint32_t));
+	while (shared < most && a->frames[shared] == b->frames[shared])
+		shared++;
+	return shared;
 }
 
 static void note_too_large(struct ordering *ordering, size_t index)
