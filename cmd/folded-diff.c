@@ -77,8 +77,7 @@ static struct profile *read_comparison(struct cli *cli, bool normalize)
 			cli_die(cli, "%s: %s", input_name(cli->operands.items[0].name),
 			        cli->error.message);
 	}
-	profile_compare_with(after, before);
-	return after;
+	return profile_compare(before, after);
 }
 
 int main(int argc, char **argv)

@@ -23,8 +23,7 @@ static _Noreturn void clean_to_json(struct cli *cli, const struct clean_rules *r
 		cli_usage(
 			cli,
 			"--timeline, --weight and --lines are for folded output; --json keeps all that anyway");
-	if (!dump_load(dump, &cli->job.files.paths[0], (struct dump_wants){ true, true }, &line,
-	               &cli->error)) {
+	if (!dump_load(dump, &cli->job, 0, (struct dump_wants){ true, true }, &line, &cli->error)) {
 		cli_check(cli, job_skip(&cli->job,
 		                        job_position(&cli->job, 0, cli->job.lenient ? 0 : line),
 		                        &cli->error));

@@ -83,6 +83,14 @@ dump() {
 	END
 }
 
+@test 'damage deep inside a long array is found at its line' {
+	stacks 30000 | as_input_of stackprof-clean >whole
+	for damage in ',' '"1",' '1.5,' '[1],' '1 1,' '-,' 'null,'; do
+		sed "20000s/^/$damage/" whole >input
+		refuses 'input:20000: ' stackprof-clean input
+	done
+}
+
 @test 'different modes or intervals are refused with both names' {
 	dump '1,1,1' >one
 	sed 's/wall/cpu/' one >cpu

@@ -1,5 +1,7 @@
 #include "base/interner.h"
 
+#include "base/scan.h"
+
 static ALWAYS_INLINE uint32_t find(const struct interner *set, struct span string, uint32_t hash)
 {
 	struct hash_probe probe = hash_probe(hash);
@@ -37,7 +39,7 @@ static void find_batch(const struct interner *set, const struct span *strings, s
 		}
 	}
 	for (size_t i = 0; i < count; i++)
-		if (ids[i] != NO_ID && UNLIKELY(!span_equal(interner_get(set, ids[i]), strings[i])))
+		if (ids[i] != NO_ID && UNLIKELY(!scan_equal(interner_get(set, ids[i]), strings[i])))
 			ids[i] = find(set, strings[i], hashes[i]);
 }
 
@@ -59,6 +61,18 @@ uint32_t interner_add(struct interner *set, struct span string)
 		hash_insert(&set->index, hash, id);
 	}
 	return id;
+}
+
+void interner_add_all(struct interner *set, const struct span *strings, size_t count, uint32_t *ids)
+{
+	for (size_t first = 0; first < count; first += HASH_BATCH) {
+		size_t end = MIN(first + HASH_BATCH, count);
+
+		interner_find_all(set, strings + first, end - first, ids + first);
+		for (size_t i = first; i < end; i++)
+			if (ids[i] == NO_ID)
+				ids[i] = interner_add(set, strings[i]);
+	}
 }
 
 size_t interner_memory(const struct interner *set)

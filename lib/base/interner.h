@@ -25,7 +25,9 @@ static inline uint32_t interner_count(const struct interner *set)
 /* The id of `string`, or NO_ID. */
 uint32_t interner_find(const struct interner *set, struct span string);
 
-/* interner_find() for each. Several times as fast in a large set, as the waits for memory overlap.
+/*
+ * interner_find() for each of `strings`, which must have slack for scanning. In a large set it is
+ * several times as fast, since the waits for memory overlap.
  */
 void interner_find_all(const struct interner *set, const struct span *strings, size_t count,
                        uint32_t *ids);
@@ -33,7 +35,11 @@ void interner_find_all(const struct interner *set, const struct span *strings, s
 /* The id of `string`, which is copied in if it is new. */
 uint32_t interner_add(struct interner *set, struct span string);
 
-/* The same for a record, which must have no padding. */
+/* interner_add() for each of `strings`, with the needs and the speed of interner_find_all(). */
+void interner_add_all(struct interner *set, const struct span *strings, size_t count,
+                      uint32_t *ids);
+
+/* interner_add() for a record, which must have no padding. */
 static inline uint32_t interner_add_bytes(struct interner *set, const void *bytes, size_t size)
 {
 	return interner_add(set, (struct span){ size ? bytes : "", size });

@@ -7,8 +7,8 @@
 
 /* Nothing on a worker recurses deeply, and small stacks matter under `ulimit -v`. */
 #define STACK_SIZE (512 * KIB)
-/* Yields before sleeping: some hundred microseconds. */
-#define PATIENCE 400
+/* Yields before sleeping. More would take the core from the other stages of a pipeline. */
+#define PATIENCE 30
 
 struct thread {
 	pthread_t id;

@@ -106,14 +106,14 @@ static AVX2 size_t count_avx2(struct span text, char byte)
 
 static AVX2 size_t common_prefix_avx2(const char *a, const char *b, size_t size)
 {
-	for (size_t at = 0; at < size; at += 64) {
+	for (size_t at = 0;; at += 64) {
 		uint64_t different = ~(equal_bits(load(a + at), load(b + at)) |
 		                       equal_bits(load(a + at + 32), load(b + at + 32)) << 32);
 
-		if (different)
+		/* One test, so that a short name takes the same branch whatever its size. */
+		if ((different != 0) | (at + 64 >= size))
 			return MIN(size, at + _tzcnt_u64(different));
 	}
-	return size;
 }
 #endif
 

@@ -21,6 +21,13 @@ struct scanner {
 
 extern struct scanner scan;
 
+/* span_equal() for spans with slack after them. Unlike memcmp(), it does not branch on their size.
+ */
+static inline bool scan_equal(struct span a, struct span b)
+{
+	return a.size == b.size && scan.common_prefix(a.data, b.data, a.size) == a.size;
+}
+
 /* Every scanner that this processor can run: the portable one first, the fastest last. */
 size_t scanners_available(const struct scanner **scanners);
 

@@ -2,12 +2,14 @@
 
 #include "base/hash.h"
 #include "base/parallel.h"
+#include "base/word.h"
 
 #define INSERTION_LIMIT 12
 /* A range of this many items is worth handing to another thread. */
 #define SHARE_FROM 2048
 #define KEY_GRAIN 8192
 #define SPAN_KEY_BYTES 7
+#define AHEAD ((size_t)8)
 
 struct range {
 	struct sort_item *items;
@@ -95,6 +97,15 @@ static size_t partition(struct sort_item *items, size_t count, uint64_t limit)
 	return front;
 }
 
+static bool all_tie(struct range range)
+{
+	size_t same = 1;
+
+	while (same < range.count && range.items[same].key == range.items[0].key)
+		same++;
+	return same == range.count;
+}
+
 static void split(struct sorter *sorter, struct ranges *own, struct range range)
 {
 	struct sort_item *items = range.items;
@@ -113,7 +124,9 @@ static void sort_range(struct sorter *sorter, struct ranges *own, struct range r
 	for (;;) {
 		if (!range.has_keys)
 			sorter->set_keys(sorter->context, range.items, range.count, range.level);
-		if (range.count <= INSERTION_LIMIT)
+		if (all_tie(range))
+			defer_tie(sorter, own, range.items, range.count, range.level);
+		else if (range.count <= INSERTION_LIMIT)
 			sort_by_insertion(sorter, own, range);
 		else
 			split(sorter, own, range);
@@ -183,9 +196,18 @@ static void set_span_keys(const void *context, struct sort_item *items, size_t c
 		size_t size = MIN(rest.size, SPAN_KEY_BYTES);
 		uint64_t key = size << 1 | (rest.size > size);
 
-		for (size_t at = 0; at < size; at++)
-			key |= (uint64_t)(uint8_t)rest.data[at] << (56 - 8 * at);
+		if (rest.size > size)
+			key |= __builtin_bswap64(word_load(rest.data)) & ~(uint64_t)0xff;
+		else
+			for (size_t at = 0; at < size; at++)
+				key |= (uint64_t)(uint8_t)rest.data[at] << (56 - 8 * at);
 		items[i].key = key;
+		if (i + 2 * AHEAD < count) {
+			PREFETCH(items[i + 2 * AHEAD].thing);
+			PREFETCH(span_after(*(struct span *)items[i + AHEAD].thing,
+			                    level * SPAN_KEY_BYTES)
+			                 .data);
+		}
 	}
 }
 

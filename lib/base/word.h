@@ -35,20 +35,19 @@ static inline uint64_t word_to_number(uint64_t digits)
 	return (digits & 0x0000ffff0000ffffU) * (10000 * 0x100000000U + 1) >> 32;
 }
 
-/* span_trailing(text, is_hex), with no branch on how many there are. */
-static ALWAYS_INLINE size_t span_trailing_hex(struct span text)
+/* span_trailing() for decimal or hex digits, with no branch on how many there are. */
+static ALWAYS_INLINE size_t span_trailing_digits(struct span text, bool hex)
 {
 	if (text.size >= WORD_SIZE) {
 		uint64_t word = word_load(span_end(text) - WORD_SIZE);
-		uint64_t others = ~(word_in_range(word, '0', '9') |
-		                    word_in_range(word | EVERY_BYTE(0x20U), 'a', 'f')) &
-		                  EVERY_BYTE(0x80U);
+		uint64_t letters = hex ? word_in_range(word | EVERY_BYTE(0x20U), 'a', 'f') : 0;
+		uint64_t others = ~(word_in_range(word, '0', '9') | letters) & EVERY_BYTE(0x80U);
 
 		/* Counting from the low end is much faster on AMD's processors. */
 		if (others)
 			return (size_t)__builtin_ctzll(__builtin_bswap64(others)) / 8;
 	}
-	return span_trailing(text, is_hex);
+	return span_trailing(text, hex ? is_hex : is_digit);
 }
 
 #endif

@@ -171,22 +171,25 @@ static struct span without_source(struct span text)
 	return at && at > text.data ? span_between(text.data, at) : text;
 }
 
+static ALWAYS_INLINE struct span without_offset(struct span text)
+{
+	struct span rest = span_head(text, text.size - span_trailing_digits(text, false));
+
+	return rest.size < text.size && span_chop(&rest, SPAN("+")) && rest.size ? rest : text;
+}
+
 static struct span function_of(struct span line)
 {
-	struct span text = span_trim(line), rest = text;
+	struct span text = span_trim(line), rest = span_after(text, span_leading(text, is_hex));
 	struct perf_frame frame;
-	size_t digits;
 
 	/* In perf mode, frames have an address before them and may have a library after. */
-	if (span_all(span_take_word(&rest), is_hex) && rest.size && perf_read_frame(text, &frame) &&
-	    frame.symbol.size)
+	if (span_starts(rest, SPAN(" ")) && perf_read_frame(text, &frame) && frame.symbol.size)
 		text = frame.symbol;
 	span_skip(&text, SPAN("[inlined] "));
-	text = without_source(text);
-	digits = span_trailing(text, is_digit);
-	rest = span_head(text, text.size - digits);
-	return digits && span_chop(&rest, SPAN("+")) && rest.size ? rest
-	                                                          : name_without_offset(text);
+	rest = without_offset(text);
+	return rest.size < text.size ? rest
+	                             : name_without_offset(without_offset(without_source(text)));
 }
 
 static void read_in_stack(struct bpftrace *bpftrace, struct span line)

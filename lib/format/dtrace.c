@@ -87,7 +87,8 @@ static void note(struct dtrace *dtrace, const char *at, const char *what, uint64
 static void add_keys(struct dtrace *dtrace, struct keys *keys, const struct dtrace_line *line,
                      unsigned count)
 {
-	*keys = keys_with(*keys, line, count);
+	if (count)
+		*keys = keys_with(*keys, line, count);
 	for (unsigned i = 0; i < count; i++)
 		ARRAY_PUSH(dtrace->record->keys, line->fields[i]);
 }

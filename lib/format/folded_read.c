@@ -140,7 +140,7 @@ static bool read_frames(struct folded_state *state, struct profile *profile, siz
 	}
 	state->frames.count = labels + kept;
 	ARRAY_RESERVE(state->frames, found + 1);
-	state->stack = SPAN("");
+	state->stack = span_head(empty_stack, 0);
 	if (!name_frames(profile, state->names, state->frames.items + state->frames.count, error))
 		return false;
 	state->frames.count += found + 1;
@@ -163,7 +163,7 @@ static size_t parse_folded(struct parser *parser)
 	bool has_one_column = file->has_one_column, has_stacks = false;
 	struct span text;
 
-	state->stack = SPAN("");
+	state->stack = span_head(empty_stack, 0);
 	state->frames.count = 0;
 	if (options->label_files)
 		ARRAY_PUSH(

@@ -17,7 +17,9 @@ void record_join(struct record *record, struct profile *profile, bool user_first
 	ARRAY_RESERVE(record->joined, record->keys.count + record->frames.count);
 	record->joined.count = record->keys.count + record->frames.count;
 	frames = record->joined.items + record->keys.count;
-	profile_frames(profile, record->keys.items, record->keys.count, record->joined.items);
+	if (record->keys.count)
+		profile_frames(profile, record->keys.items, record->keys.count,
+		               record->joined.items);
 	profile_frames(profile, record->frames.items, record->frames.count, frames);
 	frames_reverse(frames, split);
 	frames_reverse(frames + split, record->frames.count - split);

@@ -1,5 +1,7 @@
 #include "pprof/model.h"
 
+#include "base/scan.h"
+
 #define MAPPING_ROUNDING 0x1000
 
 void pprof_init(struct pprof *pprof)
@@ -64,12 +66,10 @@ size_t pprof_batch_add(struct pprof_batch *batch, struct interner *set)
 
 	if (!count)
 		return 0;
+	memset(buffer_reserve(&batch->bytes, SCAN_SLACK), 0, SCAN_SLACK);
 	for (size_t i = 0, start = 0; i < count; start = batch->ends[i++])
 		records[i] = (struct span){ batch->bytes.data + start, batch->ends[i] - start };
-	interner_find_all(set, records, count, batch->indexes);
-	for (size_t i = 0; i < count; i++)
-		if (batch->indexes[i] == NO_ID)
-			batch->indexes[i] = interner_add(set, records[i]);
+	interner_add_all(set, records, count, batch->indexes);
 	batch->count = batch->bytes.size = 0;
 	return count;
 }

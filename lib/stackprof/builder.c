@@ -85,7 +85,8 @@ bool builder_ignores(const struct builder *builder)
 		return false;
 	if (builder->top == MEMBER_FRAMES && builder->depth >= DEPTH_OF_FRAME_MEMBER)
 		return builder->inner == MEMBER_OTHER || builder->inner == MEMBER_FRAME_TOTAL;
-	return builder->top == MEMBER_OTHER;
+	return builder->top == MEMBER_OTHER ||
+	       (builder->collects && builder->top == MEMBER_RAW_LINES && !builder->wants.lines);
 }
 
 static bool take_member_key(struct builder *builder, struct span key)
@@ -95,7 +96,7 @@ static bool take_member_key(struct builder *builder, struct span key)
 	if (member && builder->seen & 1U << member)
 		return FAIL(builder->error, "the dump has %s twice", member_names[member]);
 	builder->seen |= 1U << member;
-	builder->top = member == MEMBER_RAW_LINES && !builder->wants.lines ? MEMBER_OTHER : member;
+	builder->top = member;
 	builder->copy = builder->wants.members && member <= MEMBER_INTERVAL
 	                        ? &builder->dump->members
 	                        : NULL;
@@ -164,8 +165,9 @@ static bool use_numbers(struct builder *builder)
 			           builder->numbers.items[i]);
 	}
 	builder->numbers.count -= used;
-	memmove(builder->numbers.items, builder->numbers.items + used,
-	        builder->numbers.count * sizeof(int64_t));
+	if (used)
+		memmove(builder->numbers.items, builder->numbers.items + used,
+		        builder->numbers.count * sizeof(int64_t));
 	return true;
 }
 
@@ -176,7 +178,7 @@ static void start_collecting(struct builder *builder)
 	builder->collects = true;
 	ARRAY_RESERVE(builder->numbers, NUMBERS_PER_BATCH);
 	dump->has_raw |= builder->top == MEMBER_RAW;
-	dump->has_lines |= builder->top == MEMBER_RAW_LINES;
+	dump->has_lines |= builder->top == MEMBER_RAW_LINES && builder->wants.lines;
 	dump->timestamps.is_present |= builder->top == MEMBER_TIMESTAMPS;
 	dump->deltas.is_present |= builder->top == MEMBER_DELTAS;
 }
@@ -287,6 +289,14 @@ bool builder_take_integer(struct builder *builder, int64_t value)
 	ARRAY_RESERVE(builder->numbers, builder->numbers.capacity / 2);
 	builder->numbers.items[builder->numbers.count++] = value;
 	return true;
+}
+
+bool builder_integers(struct builder *builder, const int64_t *values, size_t count)
+{
+	ARRAY_RESERVE(builder->numbers, count);
+	memcpy(builder->numbers.items + builder->numbers.count, values, count * sizeof *values);
+	builder->numbers.count += count;
+	return use_numbers(builder);
 }
 
 bool builder_finish(struct builder *builder)

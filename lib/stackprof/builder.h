@@ -77,6 +77,9 @@ MUST_CHECK static inline bool builder_integer(struct builder *builder, int64_t v
 	return true;
 }
 
+/* Many more items of the big array that it `collects`. */
+MUST_CHECK bool builder_integers(struct builder *builder, const int64_t *values, size_t count);
+
 /* True if the next value, with all that is in it, need not be given. */
 bool builder_ignores(const struct builder *builder);
 

@@ -145,7 +145,7 @@ static void load_file(void *context, unsigned worker, size_t file)
 	if (!loaded)
 		loaded = folder->loaded[worker] = memory_zeroed(1, sizeof *loaded);
 	dump_release(&loaded->dump);
-	loaded->ok = dump_load(&loaded->dump, &folder->job->files.paths[file],
+	loaded->ok = dump_load(&loaded->dump, folder->job, file,
 	                       (struct dump_wants){ .lines = folder->options->lines },
 	                       &loaded->line, &loaded->error);
 	if (loaded->ok)

@@ -1,14 +1,20 @@
 #include "stackprof/json_read.h"
 
 #include <inttypes.h>
-#include <yajl/yajl_parse.h>
 
 #include "base/scan.h"
 #include "io/chunker.h"
+#include "stackprof/json_integers.h"
+
+/* Enough of a big array to share between threads, and a little less than two huge pages. */
+#define NUMBERS_BLOCK (4 * MIB - 4 * KIB)
 
 struct json {
 	struct builder *builder;
-	bool has_moved; /* a token has ended in this chunk */
+	yajl_handle parser;
+	unsigned threads;
+	uint64_t line, offset;
+	bool has_moved; /* a token has ended in this block */
 };
 
 static struct builder *moved(void *context)
@@ -34,7 +40,7 @@ static int on_number(void *context, const char *text, size_t size)
 	struct builder *builder = moved(context);
 	int64_t value;
 
-	if (!builder->collects && builder_ignores(builder))
+	if (builder_ignores(builder))
 		return true;
 	if (builder->collects && parse_integer((struct span){ text, size }, &value))
 		return builder_integer(builder, value);
@@ -72,80 +78,88 @@ static int on_close_array(void *context)
 	return builder_close(moved(context), ']');
 }
 
-/* yajl does not check for failure. */
-static void *reallocate(void *context, void *block, size_t size)
-{
-	(void)context;
-	if (!(block = realloc(block, MAX(size, 1))))
-		memory_exhausted();
-	return block;
-}
-
-static void *allocate(void *context, size_t size)
-{
-	return reallocate(context, NULL, size);
-}
-
-static void release(void *context, void *block)
-{
-	(void)context;
-	free(block);
-}
-
-static bool explain(yajl_handle parser, yajl_status status, uint64_t offset, struct error *error)
+static bool explain(const struct json *json, yajl_status status)
 {
 	unsigned char *message;
 	struct span text;
 
 	if (status == yajl_status_client_canceled)
 		return false;
-	message = yajl_get_error(parser, 0, NULL, 0);
+	message = yajl_get_error(json->parser, 0, NULL, 0);
 	text = span_of((const char *)message);
-	error_format(error,
+	error_format(json->builder->error,
 	             "the JSON is damaged or truncated at byte %" PRIu64
 	             " (%s); give one whole dump to a file",
-	             offset, EXCERPT(span_take_line(&text)));
-	yajl_free_error(parser, message);
+	             json->offset, EXCERPT(span_take_line(&text)));
+	yajl_free_error(json->parser, message);
 	return false;
 }
 
-static bool feed(struct input *input, struct json *json, yajl_handle parser, struct buffer *room,
-                 uint64_t *line)
+static void count_read(struct json *json, struct span text)
 {
-	struct error *error = json->builder->error;
-	size_t unmoved = 0, step;
-	uint64_t offset = 0;
-	bool is_empty = true;
+	json->line += scan.count(text, '\n');
+	json->offset += text.size;
+}
+
+static bool parse(struct json *json, struct span text)
+{
+	yajl_status status = yajl_parse(json->parser, (const unsigned char *)text.data, text.size);
+
+	count_read(json, status == yajl_status_ok
+	                         ? text
+	                         : span_head(text, yajl_get_bytes_consumed(json->parser)));
+	return status == yajl_status_ok || explain(json, status);
+}
+
+/* After one comma of a big array the parser is just as after any later one, so it can skip ahead.
+ */
+static bool parse_block(struct json *json, struct span text)
+{
+	const char *comma = json->builder->collects ? memchr(text.data, ',', text.size) : NULL;
+	size_t taken = 0;
+
+	if (!comma)
+		return parse(json, text);
+	if (!parse(json, span_between(text.data, comma + 1)))
+		return false;
+	text = span_between(comma + 1, span_end(text));
+	if (json->builder->collects &&
+	    !json_take_integers(json->builder, text, json->threads, &taken))
+		return false;
+	count_read(json, span_head(text, taken));
+	return parse(json, span_after(text, taken));
+}
+
+static bool parse_input(struct json *json, struct input *input, struct buffer *room)
+{
+	size_t unmoved = 0; /* bytes since a token last ended */
+	bool is_empty = true, at_end = false;
 	yajl_status status;
 
-	do {
-		struct span text;
+	while (!at_end) {
+		/* yajl reads an unfinished token again with every block, so blocks grow with it. */
+		size_t step = MAX(json->builder->collects ? NUMBERS_BLOCK : CHUNK_SIZE,
+		                  MIN(unmoved, RECORD_LIMIT + CHUNK_SIZE - unmoved));
+		struct span text = { buffer_reserve(room, step + SCAN_SLACK), 0 };
 
-		/* yajl reads an unfinished token again with every chunk, so chunks grow with it. */
-		step = MAX(CHUNK_SIZE, MIN(unmoved, RECORD_LIMIT + CHUNK_SIZE - unmoved));
-		text.data = buffer_reserve(room, step + SCAN_SLACK);
-		if (!input_read(input, room->data, step, &text.size, error))
+		if (!input_read(input, room->data, step, &text.size, json->builder->error))
 			return false;
-		step -= text.size;
-		if (!offset)
+		at_end = text.size < step;
+		if (!json->offset)
 			span_skip(&text, UTF8_BOM);
 		is_empty = is_empty && span_leading(text, is_space) == text.size;
 		json->has_moved = false;
-		status = yajl_parse(parser, (const unsigned char *)text.data, text.size);
-		if (status != yajl_status_ok)
-			text = span_head(text, yajl_get_bytes_consumed(parser));
-		*line += scan.count(text, '\n');
-		offset += text.size;
+		if (!parse_block(json, text))
+			return false;
 		unmoved = json->has_moved ? 0 : unmoved + text.size;
 		if (unmoved > RECORD_LIMIT)
-			return FAIL(error, STRING_ADVICE);
-	} while (status == yajl_status_ok && !step);
-	if (status == yajl_status_ok && !is_empty)
-		status = yajl_complete_parse(parser);
-	return status == yajl_status_ok || explain(parser, status, offset, error);
+			return FAIL(json->builder->error, STRING_ADVICE);
+	}
+	return is_empty || (status = yajl_complete_parse(json->parser)) == yajl_status_ok ||
+	       explain(json, status);
 }
 
-bool json_read(struct input *input, struct builder *builder, uint64_t *line)
+bool json_read(struct input *input, struct builder *builder, unsigned threads, uint64_t *line)
 {
 	static const yajl_callbacks callbacks = {
 		.yajl_null = on_null,
@@ -158,17 +172,14 @@ bool json_read(struct input *input, struct builder *builder, uint64_t *line)
 		.yajl_start_array = on_open_array,
 		.yajl_end_array = on_close_array,
 	};
-	yajl_alloc_funcs memory = { allocate, reallocate, release, NULL };
-	struct json json = { .builder = builder };
-	yajl_handle parser = yajl_alloc(&callbacks, &memory, &json);
+	struct json json = { .builder = builder, .threads = threads, .line = 1 };
 	struct buffer room = { 0 };
 	bool ok;
 
-	/* Names are bytes. */
-	yajl_config(parser, yajl_dont_validate_strings, 1);
-	*line = 1;
-	ok = feed(input, &json, parser, &room, line);
-	yajl_free(parser);
+	json.parser = json_parser_new(&callbacks, &json);
+	ok = parse_input(&json, input, &room);
+	*line = json.line;
+	yajl_free(json.parser);
 	buffer_release(&room);
 	return ok;
 }

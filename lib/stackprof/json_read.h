@@ -6,6 +6,7 @@
 #include "stackprof/builder.h"
 
 /* Feeds one document to the builder. On failure, `*line` is where. */
-MUST_CHECK bool json_read(struct input *input, struct builder *builder, uint64_t *line);
+MUST_CHECK bool json_read(struct input *input, struct builder *builder, unsigned threads,
+                          uint64_t *line);
 
 #endif

@@ -15,26 +15,29 @@ static bool load_marshal(struct input *input, struct builder *builder)
 	return ok;
 }
 
-static bool load_input(struct input *input, struct builder *builder, uint64_t *line)
+static bool load_input(struct input *input, struct builder *builder, unsigned threads,
+                       uint64_t *line)
 {
 	char room[INPUT_HEAD];
 
-	if (span_starts(input_peek(input, room), MARSHAL_MAGIC) ? !load_marshal(input, builder)
-	                                                        : !json_read(input, builder, line))
+	if (span_starts(input_peek(input, room), MARSHAL_MAGIC)
+	            ? !load_marshal(input, builder)
+	            : !json_read(input, builder, threads, line))
 		return false;
 	*line = 0;
 	return builder_finish(builder);
 }
 
-bool dump_load(struct dump *dump, struct path *path, struct dump_wants wants, uint64_t *line,
-               struct error *error)
+bool dump_load(struct dump *dump, const struct job *job, size_t file, struct dump_wants wants,
+               uint64_t *line, struct error *error)
 {
-	struct input *input = sniff_open(path, FORMAT_STACKPROF, line, error);
+	struct input *input = sniff_open(&job->files.paths[file], FORMAT_STACKPROF, line, error);
 	struct builder builder;
 	bool ok;
 
 	builder_init(&builder, dump, wants, error);
-	ok = input && load_input(input, &builder, line);
+	/* Several files are read side by side instead. */
+	ok = input && load_input(input, &builder, job->files.count > 1 ? 1 : job->threads, line);
 	builder_release(&builder);
 	input_close(input);
 	return ok;

@@ -2,11 +2,11 @@
 #ifndef STACKPROF_LOAD_H
 #define STACKPROF_LOAD_H
 
-#include "io/paths.h"
+#include "format/job.h"
 #include "stackprof/builder.h"
 
 /* Fills an empty dump. Errors name neither the file nor `*line`, which is 0 if there is none. */
-MUST_CHECK bool dump_load(struct dump *dump, struct path *path, struct dump_wants wants,
-                          uint64_t *line, struct error *error);
+MUST_CHECK bool dump_load(struct dump *dump, const struct job *job, size_t file,
+                          struct dump_wants wants, uint64_t *line, struct error *error);
 
 #endif

@@ -26,7 +26,7 @@ bool name_is_address(struct span name);
 /* `name` without a trailing +0xHEX, unless nothing but a module would be left. */
 static ALWAYS_INLINE struct span name_without_offset(struct span name)
 {
-	size_t digits = span_trailing_hex(name);
+	size_t digits = span_trailing_digits(name, true);
 	struct span rest = { name.data, name.size - digits };
 
 	if (digits && span_chop(&rest, SPAN("+0x")) && rest.size && span_last(rest) != '`')

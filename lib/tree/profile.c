@@ -140,8 +140,8 @@ static uint32_t *adopt_names(struct profile *profile, const struct profile *othe
 {
 	uint32_t *frames = ids_new(interner_count(&other->names));
 
-	for (uint32_t i = 0; i < interner_count(&other->names); i++)
-		frames[i] = interner_add(&profile->names, profile_name(other, i));
+	interner_add_all(&profile->names, other->names.strings.items, interner_count(&other->names),
+	                 frames);
 	return frames;
 }
 
@@ -230,16 +230,26 @@ void profile_reverse(struct profile *profile)
 	}
 }
 
-void profile_compare_with(struct profile *profile, struct profile *before)
+static void move_to_first_column(void *context, size_t first, size_t end)
 {
-	for (size_t i = 0; i < before->stacks.count; i++) {
-		struct stack *stack = profile_stack(before, i);
+	for (size_t i = first; i < end; i++) {
+		struct stack *stack = profile_stack(context, i);
 
 		stack->before = stack->value;
 		stack->value = 0;
 	}
-	profile_absorb(profile, before);
-	profile->compares = true;
+}
+
+struct profile *profile_compare(struct profile *before, struct profile *after)
+{
+	/* Only the stacks that move need new frames. */
+	struct profile *larger = before->stacks.count > after->stacks.count ? before : after;
+
+	parallel_for(before->threads, before->stacks.count, STACKS_GRAIN, move_to_first_column,
+	             before);
+	profile_absorb(larger, larger == before ? after : before);
+	larger->compares = true;
+	return larger;
 }
 
 weight profile_total(const struct profile *profile)

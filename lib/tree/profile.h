@@ -63,7 +63,7 @@ static inline uint32_t profile_frame(struct profile *profile, struct span name)
 	return UNLIKELY(frame == NO_ID) ? profile_clean_name(profile, name) : frame;
 }
 
-/* Sets `frames` to profile_frame() of each name. */
+/* Sets `frames` to profile_frame() of each name. The names must have slack for scanning. */
 void profile_frames(struct profile *profile, const struct span *names, size_t count,
                     uint32_t *frames);
 
@@ -101,8 +101,8 @@ bool fail_zero_total(struct error *error);
 /* Turns every stack round, leaf first. */
 void profile_reverse(struct profile *profile);
 
-/* Moves all of `before` in as the first column of a comparison, and leaves it empty. */
-void profile_compare_with(struct profile *profile, struct profile *before);
+/* Moves both into one of them, as the two columns of a comparison, and returns that one. */
+struct profile *profile_compare(struct profile *before, struct profile *after);
 
 weight profile_total(const struct profile *profile);
 

@@ -140,7 +140,7 @@ def merging() -> list[Job]:
         Job("folded-merge browser.folded.gz", "browser.folded", same_as=browser),
         Job("folded-merge small-files", "small-files"),
         Job(
-            "find small-files -type f | xargs folded-merge | folded-merge",
+            "find small-files/ -type f | xargs folded-merge | folded-merge",
             "small-files",
             same_as="folded-merge small-files",
         ),

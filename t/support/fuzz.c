@@ -96,7 +96,7 @@ void fuzz_dump(struct span input)
 	fold_dump(input, &options, &profile);
 	fuzz_profile(&profile);
 	scratch_init(&scratch, &input, 1);
-	if (dump_load(&dump, scratch.paths, (struct dump_wants){ true, true }, &line,
+	if (dump_load(&dump, &scratch.job, 0, (struct dump_wants){ true, true }, &line,
 	              &scratch.error)) {
 		dump_clean(&dump, &options.rules);
 		json_write(&dump, &output);

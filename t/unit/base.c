@@ -69,7 +69,8 @@ static void words_agree_with_bytes(void)
 	text->data[random_below(text->size)] = odd;
 	CHECK(is_digit(odd) || !span_to_u64(buffer_span(text), &parsed));
 	CHECK(is_hex(odd) == (odd && strchr("0123456789abcdefABCDEF", odd)));
-	CHECK(span_trailing_hex(buffer_span(text)) == span_trailing(buffer_span(text), is_hex));
+	CHECK(span_trailing_digits(buffer_span(text), true) ==
+	      span_trailing(buffer_span(text), is_hex));
 }
 
 /* Many small parts end their last block at every bit of a byte. */

@@ -57,7 +57,7 @@ static struct buffer *clean_to_json(const struct buffer *json, const struct clea
 	uint64_t line;
 
 	scratch_init(&scratch, &input, 1);
-	CHECK(dump_load(&dump, scratch.paths, (struct dump_wants){ true, true }, &line,
+	CHECK(dump_load(&dump, &scratch.job, 0, (struct dump_wants){ true, true }, &line,
 	                &scratch.error));
 	dump_clean(&dump, rules);
 	json_write(&dump, &output);
