@@ -112,5 +112,5 @@ int main(int argc, char **argv)
 		                       signatures_parse(&export.signatures, buffer_span(&rules),
 		                                        signatures, &cli->error));
 	cli_check(cli, pprof_from_folded(pprof, cli_read_folded(cli), &export, &cli->error));
-	cli_finish_pprof(cli, pprof, level);
+	cli_finish_pprof(cli, pprof, level, AS_SMALL_AS_GZIP_9);
 }

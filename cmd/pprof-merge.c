@@ -21,5 +21,5 @@ int main(int argc, char **argv)
 	struct pprof *pprof = cli_new_pprof(cli);
 
 	cli_check(cli, pprof_merge(&cli->job, &types, pprof, &cli->error));
-	cli_finish_pprof(cli, pprof, level);
+	cli_finish_pprof(cli, pprof, level, AS_SMALL_AS_PPROF);
 }

@@ -4,9 +4,6 @@
 #include "cli/cli.h"
 #include "pprof/similar.h"
 
-/* Below this, reading takes less time than starting a thread. */
-#define BYTES_ALONE (32 * KIB)
-
 static const struct about about = {
 	.name = "pprof-similar",
 	.operands = "BASE [OTHER]...",
@@ -94,7 +91,7 @@ static void compare_all(struct comparison *comparison)
 {
 	struct cli *cli = comparison->cli;
 	size_t count = cli->operands.count;
-	struct pipeline pipeline = { count, cli->paths.bytes < BYTES_ALONE ? count : 0, read_side,
+	struct pipeline pipeline = { count, job_is_small(&cli->job) ? count : 0, read_side,
 		                     compare_side, comparison };
 
 	comparison->sides = cli_own(cli, memory_zeroed(count, sizeof(struct side *)));

@@ -4,6 +4,7 @@
 #include "base/parallel.h"
 #include "base/word.h"
 
+#define BLOCK 32
 #define INSERTION_LIMIT 12
 /* A range of this many items is worth handing to another thread. */
 #define SHARE_FROM 2048
@@ -72,29 +73,59 @@ static void sort_by_insertion(struct sorter *sorter, struct ranges *own, struct 
 }
 
 /* The median of three keys at random, so that no input is reliably slow. */
-static uint64_t choose_pivot(struct range range)
+static uint64_t choose_pivot(struct range range, bool *recurs)
 {
 	uint64_t random = (hash_seed ^ (uintptr_t)range.items ^ range.count) * 0x9e3779b97f4a7c15U;
 	uint64_t third = range.count / 3, offset = (random >> 32) * third >> 32;
 	uint64_t a = range.items[offset].key, b = range.items[offset + third].key;
 	uint64_t c = range.items[offset + 2 * third].key;
 
+	*recurs = a == b || b == c || a == c;
 	return MAX(MIN(a, b), MIN(MAX(a, b), c));
 }
 
-/* Moves the keys of at most `limit` to the front, without branching, and counts them. */
+static inline void swap(struct sort_item *a, struct sort_item *b)
+{
+	struct sort_item item = *a;
+
+	*a = *b;
+	*b = item;
+}
+
+/* A bit for each item of a block whose key is above `limit`. */
+static inline uint32_t above(const struct sort_item *block, uint64_t limit)
+{
+	uint32_t bits = 0;
+
+#pragma GCC unroll 32
+	for (size_t i = BLOCK; i--;)
+		bits = 2 * bits + (limit < block[i].key);
+	return bits;
+}
+
+/* Moves the keys of at most `limit` to the front, and counts them. No branch depends on one key. */
 static size_t partition(struct sort_item *items, size_t count, uint64_t limit)
 {
-	size_t front = 0;
+	struct sort_item *front = items, *back = items + count;
+	uint32_t front_strays = 0, back_strays = 0; /* in the block at each end */
 
-	for (size_t i = 0; i < count; i++) {
-		struct sort_item item = items[i];
-
-		items[i] = items[front];
-		items[front] = item;
-		front += item.key <= limit;
+	while (back - front >= 2 * BLOCK) {
+		front_strays = front_strays ? front_strays : above(front, limit);
+		back_strays = back_strays ? back_strays : ~above(back - BLOCK, limit);
+		for (; front_strays && back_strays;
+		     front_strays &= front_strays - 1, back_strays &= back_strays - 1)
+			swap(front + __builtin_ctz(front_strays),
+			     back - BLOCK + __builtin_ctz(back_strays));
+		front += front_strays ? 0 : BLOCK;
+		back -= back_strays ? 0 : BLOCK;
 	}
-	return front;
+	for (struct sort_item *item = front; item < back; item++) {
+		bool goes_front = item->key <= limit;
+
+		swap(item, front);
+		front += goes_front;
+	}
+	return (size_t)(front - items);
 }
 
 static bool all_tie(struct range range)
@@ -109,10 +140,13 @@ static bool all_tie(struct range range)
 static void split(struct sorter *sorter, struct ranges *own, struct range range)
 {
 	struct sort_item *items = range.items;
-	uint64_t pivot = choose_pivot(range);
-	size_t greater = partition(items, range.count, pivot);
-	size_t equal = pivot ? partition(items, greater, pivot - 1) : 0;
+	bool recurs;
+	uint64_t pivot = choose_pivot(range, &recurs);
+	size_t greater = partition(items, range.count, pivot), equal = greater;
 
+	/* Ties are worth a second pass only if there seem to be many. */
+	if (recurs)
+		equal = pivot ? partition(items, greater, pivot - 1) : 0;
 	defer(sorter, own,
 	      (struct range){ items + greater, range.count - greater, range.level, true });
 	defer(sorter, own, (struct range){ items, equal, range.level, true });

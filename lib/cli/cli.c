@@ -149,7 +149,7 @@ static void list_inputs(struct cli *cli, const char *list_path)
 	if ((uses = uses_of_stdin(cli, list_path)) > 1)
 		cli_usage(cli, "standard input can be read only once");
 	if (!uses || !isatty(STDIN_FILENO))
-		progress_start(cli->about->name, uses ? 0 : cli->paths.bytes);
+		progress_start(cli->about->name, uses ? 0 : files_size(cli->job.files));
 }
 
 struct cli *cli_start(const struct about *about, const struct cli_option *options, int argc,

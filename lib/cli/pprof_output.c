@@ -5,7 +5,6 @@
 
 /* Level 10 takes five times as long as 8 on samples, but no longer on tables, and gains more there.
  */
-#define QUICK_LEVEL 8
 #define THOROUGH_LEVEL 10
 #define MANY_SAMPLE_BYTES (256 * KIB)
 
@@ -25,7 +24,8 @@ struct pprof *cli_new_pprof(struct cli *cli)
 	return pprof;
 }
 
-void cli_finish_pprof(struct cli *cli, const struct pprof *pprof, uint64_t level)
+void cli_finish_pprof(struct cli *cli, const struct pprof *pprof, uint64_t level,
+                      enum sample_level sample_level)
 {
 	struct pprof_message message = { 0 };
 	struct gzip_part parts[2];
@@ -35,8 +35,8 @@ void cli_finish_pprof(struct cli *cli, const struct pprof *pprof, uint64_t level
 	cli_check(cli, pprof_encode(pprof, cli->job.threads, &message, &cli->error));
 	bytes = buffer_span(&message.bytes);
 	if (level == PPROF_DEFAULT_LEVEL && message.samples_end > MANY_SAMPLE_BYTES) {
-		parts[count++] =
-			(struct gzip_part){ span_head(bytes, message.samples_end), QUICK_LEVEL };
+		parts[count++] = (struct gzip_part){ span_head(bytes, message.samples_end),
+			                             (int)sample_level };
 		bytes = span_after(bytes, message.samples_end);
 	}
 	parts[count++] = (struct gzip_part){ bytes, level == PPROF_DEFAULT_LEVEL ? THOROUGH_LEVEL

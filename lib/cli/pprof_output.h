@@ -5,8 +5,11 @@
 #include "cli/cli.h"
 #include "pprof/model.h"
 
-/* Each part gets the level that makes the file smaller than gzip -9 would, in the least time. */
+/* Stands for a mix of levels; see cli_finish_pprof(). */
 #define PPROF_DEFAULT_LEVEL UINT64_MAX
+
+/* The quickest levels for many samples that keep a file as small as another tool would make it. */
+enum sample_level { AS_SMALL_AS_PPROF = 7, AS_SMALL_AS_GZIP_9 = 8 };
 
 option_parser option_level;
 
@@ -19,6 +22,8 @@ option_parser option_level;
 /* A new, empty profile. Exits if it would be written to a terminal. */
 struct pprof *cli_new_pprof(struct cli *cli);
 
-_Noreturn void cli_finish_pprof(struct cli *cli, const struct pprof *pprof, uint64_t level);
+/* By default, many samples get `sample_level`, and all else a thorough one. */
+_Noreturn void cli_finish_pprof(struct cli *cli, const struct pprof *pprof, uint64_t level,
+                                enum sample_level sample_level);
 
 #endif

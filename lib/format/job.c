@@ -2,10 +2,17 @@
 
 #include <inttypes.h>
 
+#define SMALL_JOB (32 * KIB)
+
 struct position job_position(const struct job *job, size_t file, uint64_t line)
 {
 	return (struct position){ job->first_file + file, input_name(job->files.paths[file].name),
 		                  line };
+}
+
+bool job_is_small(const struct job *job)
+{
+	return files_size(job->files) < SMALL_JOB;
 }
 
 struct job job_part(const struct job *job, size_t first, size_t count)

@@ -18,6 +18,9 @@ struct job {
 
 struct position job_position(const struct job *job, size_t file, uint64_t line);
 
+/* True if the files are likely to take less time to read than a thread does to start. */
+bool job_is_small(const struct job *job);
+
 /* The job for `count` of its files, from `first`. */
 struct job job_part(const struct job *job, size_t first, size_t count);
 

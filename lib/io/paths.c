@@ -9,6 +9,7 @@
 struct entry {
 	const char *path;
 	bool is_directory;
+	uint64_t size;
 };
 
 struct walk {
@@ -18,14 +19,15 @@ struct walk {
 	struct buffer joined;
 };
 
-/* Decides whether the walk takes the entry `name`, and counts its bytes if so. */
-static bool is_wanted(struct walk *walk, DIR *directory, const char *name, bool *is_directory)
+/* Decides whether the walk takes the entry `name`, and fills in all of `entry` but its path. */
+static bool is_wanted(const struct walk *walk, DIR *directory, const char *name,
+                      struct entry *entry)
 {
 	struct stat status;
 	bool known = fstatat(dirfd(directory), name, &status, AT_SYMLINK_NOFOLLOW) == 0;
 
-	*is_directory = known && S_ISDIR(status.st_mode);
-	if (*is_directory)
+	*entry = (struct entry){ .is_directory = known && S_ISDIR(status.st_mode) };
+	if (entry->is_directory)
 		return true;
 	if (walk->match && fnmatch(walk->match, name, 0) != 0)
 		return false;
@@ -33,10 +35,8 @@ static bool is_wanted(struct walk *walk, DIR *directory, const char *name, bool 
 		known = fstatat(dirfd(directory), name, &status, 0) == 0;
 	if (!known)
 		return true; /* opening it will say what is wrong */
-	if (!S_ISREG(status.st_mode))
-		return false;
-	walk->paths->bytes += (uint64_t)status.st_size;
-	return status.st_size > 0;
+	entry->size = (uint64_t)status.st_size;
+	return S_ISREG(status.st_mode) && entry->size;
 }
 
 static const char *join(struct walk *walk, const char *directory, const char *name)
@@ -63,12 +63,12 @@ static bool list_directory(struct walk *walk, const char *path, struct error *er
 	if (!directory)
 		return FAIL(error, "%s: %s", path, strerror(errno));
 	while (errno = 0, (found = readdir(directory))) {
-		bool is_directory;
+		struct entry entry;
 
-		if (found->d_name[0] != '.' &&
-		    is_wanted(walk, directory, found->d_name, &is_directory))
-			ARRAY_PUSH(walk->waiting,
-			           (struct entry){ join(walk, path, found->d_name), is_directory });
+		if (found->d_name[0] == '.' || !is_wanted(walk, directory, found->d_name, &entry))
+			continue;
+		entry.path = join(walk, path, found->d_name);
+		ARRAY_PUSH(walk->waiting, entry);
 	}
 	cause = errno;
 	(void)closedir(directory);
@@ -84,14 +84,15 @@ static bool add_directory(struct paths *paths, const char *top, const char *matc
 	size_t before = paths->list.count;
 	bool ok = true;
 
-	ARRAY_PUSH(walk.waiting, (struct entry){ top, true });
+	ARRAY_PUSH(walk.waiting, (struct entry){ top, true, 0 });
 	while (ok && walk.waiting.count) {
 		struct entry entry = walk.waiting.items[--walk.waiting.count];
 
 		if (entry.is_directory)
 			ok = list_directory(&walk, entry.path, error);
 		else
-			ARRAY_PUSH(paths->list, (struct path){ .name = entry.path });
+			ARRAY_PUSH(paths->list,
+			           (struct path){ .name = entry.path, .size = entry.size });
 	}
 	ARRAY_RELEASE(walk.waiting);
 	buffer_release(&walk.joined);
@@ -105,23 +106,22 @@ static bool add_directory(struct paths *paths, const char *top, const char *matc
 bool paths_add(struct paths *paths, const char *operand, const char *match, struct error *error)
 {
 	struct stat status;
+	bool known = strcmp(operand, "-") != 0 && stat(operand, &status) == 0;
 
-	if (strcmp(operand, "-") != 0 && stat(operand, &status) == 0) {
-		if (S_ISDIR(status.st_mode))
-			return add_directory(paths, operand, match, error);
-		paths->bytes += (uint64_t)status.st_size;
-	}
+	if (known && S_ISDIR(status.st_mode))
+		return add_directory(paths, operand, match, error);
 	ARRAY_PUSH(paths->list,
-	           (struct path){ .name = arena_copy(&paths->names, span_of(operand)).data });
+	           (struct path){ .name = operand, .size = known ? (uint64_t)status.st_size : 0 });
 	return true;
 }
 
-void paths_release(struct paths *paths)
+uint64_t files_size(struct files files)
 {
-	for (size_t i = 0; i < paths->list.count; i++)
-		input_close(paths->list.items[i].opened);
-	ARRAY_RELEASE(paths->list);
-	arena_release(&paths->names);
+	uint64_t size = 0;
+
+	for (size_t i = 0; i < files.count; i++)
+		size += files.paths[i].size;
+	return size;
 }
 
 struct input *path_open(struct path *path, struct error *error)

@@ -7,6 +7,7 @@
 
 struct path {
 	const char *name;
+	uint64_t size;        /* when it was listed; 0 for a pipe */
 	struct input *opened; /* left by path_peek() for path_open() */
 };
 
@@ -18,19 +19,20 @@ struct files {
 
 struct paths {
 	ARRAY(struct path) list;
-	uint64_t bytes; /* in the regular files */
 	struct arena names;
 };
 
 /*
- * Adds `operand` if it is "-" or a file. For a directory, adds the files below it whose base name
- * matches the glob `match` (all, if NULL), in byte order, without empty files, dot files and links
- * to directories; finding none is an error. A file that cannot be read fails when it is opened.
+ * Adds `operand`, which is borrowed, if it is "-" or a file. For a directory, adds the files below
+ * it whose base name matches the glob `match` (all, if NULL), in byte order, without empty files,
+ * dot files and links to directories; finding none is an error. A file that cannot be read fails
+ * when it is opened.
  */
 MUST_CHECK bool paths_add(struct paths *paths, const char *operand, const char *match,
                           struct error *error);
 
-void paths_release(struct paths *paths);
+/* The sum of the sizes. */
+uint64_t files_size(struct files files);
 
 /* Opens the file for the caller, who closes it. NULL on failure. */
 MUST_CHECK struct input *path_open(struct path *path, struct error *error);

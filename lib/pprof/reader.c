@@ -3,9 +3,6 @@
 #include "base/parallel.h"
 #include "pprof/stream.h"
 
-/* With only this many files, a thread would cost about what it saves. */
-#define FILES_ALONE 1
-
 struct decoder {
 	struct pprof_stream stream;
 	const Wire__Profile *wire;
@@ -59,8 +56,8 @@ bool pprof_read(const struct job *job, pprof_consumer *consume, void *context, s
 	struct reading reading = {
 		.job = job, .consume = consume, .context = context, .error = error
 	};
-	struct pipeline pipeline = { job->files.count, FILES_ALONE, decode_first, consume_file,
-		                     &reading };
+	struct pipeline pipeline = { job->files.count, job_is_small(job) ? job->files.count : 0,
+		                     decode_first, consume_file, &reading };
 	bool ok = parallel_pipeline(job->threads, &pipeline);
 
 	for (size_t i = 0; i < MAX_THREADS; i++) {

@@ -179,6 +179,7 @@ bool stackprof_fold(const struct job *job, const struct fold_options *options,
 		.job = job, .options = options, .profile = profile, .error = error
 	};
 	struct pipeline pipeline = { .count = job->files.count,
+		                     .alone = job_is_small(job) ? job->files.count : 0,
 		                     .prepare = load_file,
 		                     .deliver = fold_file,
 		                     .context = &folder };
