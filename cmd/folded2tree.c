@@ -31,7 +31,8 @@ int main(int argc, char **argv)
 		cli_refuse_terminal(cli);
 	profile = cli_read_folded(cli);
 	if (format == AS_PYROSCOPE)
-		cli_check(cli, pyroscope_check(profile, &cli->error));
+		cli_check(cli, pyroscope_check(profile, &cli->error) ||
+		                       job_blame(&cli->job, &cli->error));
 	writers[format](profile, cli_output(cli));
 	cli_finish(cli, EXIT_SUCCESS);
 }

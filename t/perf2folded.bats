@@ -75,5 +75,7 @@ sample() {
 	refuses 'header:4: the input ends inside' perf2folded header
 	{ cat input && echo 'Warning: kernel symbols restricted' && cat input; } >mixed
 	refuses 'mixed:4: not the start of a sample' perf2folded mixed
+	printf 'main 12345\nb 3\n' >folded
+	refuses 'folded:2: ' perf2folded folded
 	perf2folded --lenient mixed | prints 'shop;f 10'
 }

@@ -42,7 +42,7 @@ ledger() {
 @test '--explain shows what moved, and --matrix every pair' {
 	printf 'main;a 3\nmain;b 1\n' >base
 	printf 'main;a 1\nmain;c 3\n' >other
-	pprof-similar -t 0 --explain 5 base other | tail -n +2 | prints \
+	pprof-similar -t 0 --explain 5 base other | tail -n +3 | prints \
 		'   +75.00    0.00% ->  75.00%  c  (new)' '   -50.00   75.00% ->  25.00%  a' '   -25.00   25.00% ->   0.00%  b  (gone)'
 	pprof-similar -t 0 --matrix base other | prints $'1.000000\t0.142857\tbase' $'0.142857\t1.000000\tother'
 }

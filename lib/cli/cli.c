@@ -98,6 +98,8 @@ static void prepare_process(const struct about *about)
 	/* An arena for each thread would take 64 MiB of `ulimit -v`, and we seldom call malloc().
 	 */
 	(void)mallopt(M_ARENA_MAX, 1);
+	/* Left to itself, glibc keeps large blocks that were freed, which breaks --max-memory. */
+	(void)mallopt(M_MMAP_THRESHOLD, (int)(512 * KIB));
 #endif
 }
 

@@ -48,7 +48,7 @@ struct profile *cli_read_folded(struct cli *cli)
 
 void cli_sort(struct cli *cli, struct profile *profile)
 {
-	cli_check(cli, profile_sort(profile, &cli->error));
+	cli_check(cli, profile_sort(profile, &cli->error) || job_blame(&cli->job, &cli->error));
 }
 
 struct table_style cli_table_style(const struct cli *cli, uint64_t rows)

@@ -11,6 +11,7 @@
 #include "tree/names.h"
 
 #define NOTE_LOST "events that bpftrace lost (the profile is incomplete)"
+#define NOTE_TEXT "lines of other output skipped"
 
 enum place { BETWEEN_RECORDS, BEFORE_FRAMES, AMONG_FRAMES, BEFORE_HISTOGRAM, IN_HISTOGRAM };
 
@@ -146,6 +147,7 @@ static void read_between_records(struct bpftrace *bpftrace, struct span line)
 		bad(bpftrace, line, "the end of a record whose start is missing");
 	} else if (span_trim(line).size) {
 		bpftrace->file->has_text = true;
+		parser_note(bpftrace->parser, line.data, NOTE_TEXT, 1);
 	}
 	if (!bpftrace->map.size)
 		return;

@@ -50,10 +50,10 @@ static void explain_line(struct span text, struct error *error)
 {
 	struct span field = last_field(text), rest = text;
 
-	if (span_has(text, '\r'))
-		error_format(error, LONE_CR_ADVICE);
-	else if (span_has(text, '\0'))
+	if (span_has(text, '\0'))
 		error_format(error, "this is binary data or UTF-16, not folded text");
+	else if (span_has(text, '\r'))
+		error_format(error, LONE_CR_ADVICE);
 	else if (span_all(span_take_word(&rest), is_digit) && span_has(rest, ';'))
 		error_format(
 			error,

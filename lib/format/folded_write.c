@@ -59,6 +59,13 @@ static void add_line(const struct profile *profile, struct scribe *scribe,
 	buffer_add_char(&scribe->text, '\n');
 }
 
+static const struct span *leaf_name(const struct profile *profile, size_t index)
+{
+	const struct stack *stack = profile->stacks.items[MIN(index, profile->stacks.count - 1)];
+
+	return &profile->names.strings.items[stack->frames[stack->depth - 1]];
+}
+
 static void format_block(void *context, unsigned worker, size_t block)
 {
 	struct writing *writing = context;
@@ -72,6 +79,9 @@ static void format_block(void *context, unsigned worker, size_t block)
 	for (size_t i = first; i < end; i++) {
 		size_t start = scribe->text.size;
 
+		/* Leaves are the names least likely to be in the cache. */
+		PREFETCH(leaf_name(profile, i + STACKS_AHEAD / 2));
+		PREFETCH(leaf_name(profile, i + STACKS_AHEAD / 4)->data);
 		add_line(profile, scribe, profile_stack(profile, i),
 		         i > first ? profile->shared[i] : 0, last);
 		last = start;

@@ -24,6 +24,11 @@ struct job job_part(const struct job *job, size_t first, size_t count)
 	return part;
 }
 
+bool job_blame(const struct job *job, struct error *error)
+{
+	return job->files.count == 1 && FAIL_IN(error, "%s", job_position(job, 0, 0).name);
+}
+
 void job_warn(const struct job *job, struct position position, const char *message)
 {
 	tally_add(tallies_get(job->notes, span_of(message)), 0, position, SPAN(""));

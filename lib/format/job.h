@@ -24,6 +24,9 @@ bool job_is_small(const struct job *job);
 /* The job for `count` of its files, from `first`. */
 struct job job_part(const struct job *job, size_t first, size_t count);
 
+/* For a fault of the input as a whole: names the file, if there is only one. Returns false. */
+bool job_blame(const struct job *job, struct error *error);
+
 void job_warn(const struct job *job, struct position position, const char *message);
 
 /*

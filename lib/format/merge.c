@@ -149,7 +149,7 @@ static bool merge_runs(const struct merge *merge, struct output *output, struct 
 static bool settle(struct merge *merge, struct error *error)
 {
 	if (!merge->runs.count)
-		return profile_sort(&merge->profile, error);
+		return profile_sort(&merge->profile, error) || job_blame(merge->job, error);
 	return spill(merge, &merge->profile, error) && reduce_runs(merge, error) &&
 	       (weight_fits(merge->spilled) || merge_runs(merge, NULL, error));
 }

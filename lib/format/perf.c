@@ -9,6 +9,9 @@
 
 #define MOST_TO_PROBE (4 * MIB)
 
+/* With no indent and no library, fewer digits are more likely a word. */
+#define SHORTEST_BARE_ADDRESS 3
+
 #define UNKNOWN SPAN("[unknown]")
 #define NOTE_LOST "times that perf lost samples (the profile is incomplete; raise --mmap-pages)"
 #define NO_PID_WARNING                                                                             \
@@ -253,7 +256,8 @@ static void read_line(struct perf *perf, struct span line)
 		}
 	}
 	if (perf_read_frame(line, &frame) &&
-	    (is_blank(line.data[0]) || perf->start || frame.library.size))
+	    (is_blank(line.data[0]) || frame.library.size ||
+	     (perf->start && span_leading(line, is_hex) >= SHORTEST_BARE_ADDRESS)))
 		read_frame(perf, line, &frame);
 	else if (!is_tabbed || !perf->start || !perf_is_source(line))
 		bad(perf, line,

@@ -99,6 +99,8 @@ void similarity_explain(const struct shares *base, const struct shares *other, s
 	     i < MIN(count, pairs.count) && distance(&pairs.items[i]) > ROUNDING_SLACK; i++) {
 		const struct pair *pair = &pairs.items[i];
 
+		if (!i)
+			buffer_add(out, SPAN("   points     base      other\n"));
 		buffer_printf(out, "  %+7.2f  %6.2f%% -> %6.2f%%  ",
 		              100 * (pair->other - pair->base), 100 * pair->base,
 		              100 * pair->other);

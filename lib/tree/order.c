@@ -206,8 +206,7 @@ static void keep_survivors(struct ordering *ordering)
 	profile->stacks.count = kept;
 }
 
-/* Sorts in any case; the result says whether the sums fit. */
-static bool sort_profile(struct profile *profile, struct error *error)
+bool profile_sort(struct profile *profile, struct error *error)
 {
 	struct ordering ordering = { .profile = profile, .first_too_large = SIZE_MAX };
 	size_t count = profile->stacks.count;
@@ -234,14 +233,9 @@ static bool sort_profile(struct profile *profile, struct error *error)
 	return ok;
 }
 
-bool profile_sort(struct profile *profile, struct error *error)
-{
-	return sort_profile(profile, error);
-}
-
 void profile_sort_partial(struct profile *profile)
 {
 	struct error ignored;
 
-	sort_profile(profile, &ignored);
+	profile_sort(profile, &ignored);
 }

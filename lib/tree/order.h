@@ -7,9 +7,9 @@
 /*
  * Sorts the stacks, sums equal ones and drops those of no weight. Every stack then reads back as
  * itself: one with no frames becomes `[empty]`, and a root that would start a comment gets `#_`.
- * Fails if a sum is outside the range of int64.
+ * False, though sorted, if a sum is outside the range of int64.
  */
-MUST_CHECK bool profile_sort(struct profile *profile, struct error *error);
+bool profile_sort(struct profile *profile, struct error *error);
 
 /* The same for sums that are not final, and so may have any size. */
 void profile_sort_partial(struct profile *profile);
