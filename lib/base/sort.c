@@ -245,16 +245,22 @@ static void set_span_keys(const void *context, struct sort_item *items, size_t c
 	}
 }
 
-uint32_t *sort_spans(const struct span *spans, size_t count, unsigned threads)
+uint32_t *sort_spans_by(const struct span *spans, size_t count, sort_keys_fn *set_keys,
+                        const void *context, unsigned threads)
 {
 	struct sort_item *items = memory_alloc(count, sizeof *items);
 	uint32_t *order = memory_alloc(count, sizeof *order);
 
 	for (size_t i = 0; i < count; i++)
 		items[i].thing = (void *)&spans[i];
-	sort_items(items, count, set_span_keys, NULL, threads);
+	sort_items(items, count, set_keys, context, threads);
 	for (size_t i = 0; i < count; i++)
 		order[i] = (uint32_t)((const struct span *)items[i].thing - spans);
 	free(items);
 	return order;
+}
+
+uint32_t *sort_spans(const struct span *spans, size_t count, unsigned threads)
+{
+	return sort_spans_by(spans, count, set_span_keys, NULL, threads);
 }

@@ -25,4 +25,8 @@ void sort_items(struct sort_item *items, size_t count, sort_keys_fn *set_keys, c
 /* The indexes of `spans` in the byte order of their contents, for the caller to free. */
 uint32_t *sort_spans(const struct span *spans, size_t count, unsigned threads);
 
+/* The same in any order; each item's `thing` points to its span. */
+uint32_t *sort_spans_by(const struct span *spans, size_t count, sort_keys_fn *set_keys,
+                        const void *context, unsigned threads);
+
 #endif

@@ -9,7 +9,7 @@
 #define PPROF_DEFAULT_LEVEL UINT64_MAX
 
 /* The quickest levels for many samples that keep a file as small as another tool would make it. */
-enum sample_level { AS_SMALL_AS_PPROF = 7, AS_SMALL_AS_GZIP_9 = 8 };
+enum sample_level { AS_SMALL_AS_PPROF = 5, AS_SMALL_AS_GZIP_9 = 8 };
 
 option_parser option_level;
 

@@ -6,6 +6,7 @@
 #include "pprof/decode.h"
 
 #define SAMPLES_PER_BLOCK 4096
+#define AHEAD ((size_t)4)
 
 /* Gives entries new numbers from 1, in order of first use. */
 struct numbering {
@@ -113,6 +114,20 @@ static void pack_sample(const struct encoder *encoder, size_t index, struct aren
 	add_field(out, PPROF_SAMPLE, &wire.base);
 }
 
+/* The index of the sample that is written at `place`. Those that come soon are fetched. */
+static size_t sample_at(const struct pprof *pprof, size_t place)
+{
+	const uint32_t *order = pprof->order;
+
+	if (order && place + 2 * AHEAD < interner_count(&pprof->samples)) {
+		PREFETCH(&pprof->samples.strings.items[order[place + 2 * AHEAD]]);
+		PREFETCH(&pprof->values.items[order[place + AHEAD] * pprof->types.count]);
+		PREFETCH(interner_get(&pprof->samples, order[place + AHEAD]).data);
+		PREFETCH(span_end(interner_get(&pprof->samples, order[place + AHEAD])));
+	}
+	return order ? order[place] : place;
+}
+
 static void pack_block(void *context, unsigned worker, size_t block)
 {
 	struct encoder *encoder = context;
@@ -123,7 +138,7 @@ static void pack_block(void *context, unsigned worker, size_t block)
 	out->size = 0;
 	for (size_t i = first;
 	     i < MIN(first + SAMPLES_PER_BLOCK, interner_count(&encoder->pprof->samples)); i++)
-		pack_sample(encoder, i, &scratch, out);
+		pack_sample(encoder, sample_at(encoder->pprof, i), &scratch, out);
 	arena_release(&scratch);
 }
 

@@ -1,6 +1,7 @@
 #include "pprof/merge.h"
 
 #include "pprof/reader.h"
+#include "pprof/sample_order.h"
 #include "pprof/types.h"
 
 /* Matching columns by name is quadratic. */
@@ -387,6 +388,8 @@ bool pprof_merge(const struct job *job, const struct string_list *types, struct 
 		pprof->period_type = (struct pprof_type){ 0 };
 		pprof->period = 0;
 	}
+	if (ok)
+		pprof_order_samples(pprof, job->threads);
 	interner_release(&merger.comments);
 	ARRAY_RELEASE(merger.columns);
 	ARRAY_RELEASE(merger.known);

@@ -23,6 +23,7 @@ void pprof_release(struct pprof *pprof)
 	ARRAY_RELEASE(pprof->types);
 	ARRAY_RELEASE(pprof->values);
 	ARRAY_RELEASE(pprof->comments);
+	free(pprof->order);
 }
 
 uint32_t pprof_add_mapping(struct pprof *pprof, const struct pprof_mapping *mapping)

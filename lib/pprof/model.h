@@ -53,6 +53,8 @@ struct pprof {
 	ARRAY(struct pprof_mapping) mappings;
 	ARRAY(struct pprof_type) types;
 	ARRAY(int64_t) values; /* for each sample, one of each type */
+	uint32_t *
+		order; /* the indexes of the samples as they are to be written; NULL for as added */
 	ARRAY(uint32_t) comments;
 	struct pprof_type period_type;
 	int64_t period, time_nanos, duration_nanos;
