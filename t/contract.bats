@@ -104,6 +104,14 @@ load helper
 	done
 }
 
+@test '--lenient does the same for gzip in a pipe, and for what is too long to check at once' {
+	stacks 60000 | gzip >whole
+	folded-merge whole >wanted
+	folded-merge --lenient whole | cmp - wanted
+	folded-merge --lenient < <(cat whole) | cmp - wanted
+	folded-merge --lenient - whole < <(head -c 150000 whole) | cmp - wanted
+}
+
 @test 'a full disk is trouble' {
 	[ -w /dev/full ] || skip 'needs /dev/full'
 	for program in $PROGRAMS; do

@@ -64,6 +64,8 @@ frames() {
 	grep -q 'another aggregation skipped: 2' notes
 	{ printf '\n  %-50s %16d\n\n' read 40 && frames 'app`main'; } | dtrace2folded 2>notes | prints 'app`main 1'
 	grep -q 'another aggregation skipped: 1' notes
+	{ printf '\n              app`main\n  %-50s %16d\n\n' shop 1 && printf '  %-50s %16d\n' shop 7 till 8; } |
+		dtrace2folded | prints 'shop;app`main 1'
 }
 
 @test 'input that ends inside a record is an error, unless lenient' {

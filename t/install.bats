@@ -4,7 +4,7 @@
 load helper
 
 project_make() {
-	env -u MAKEFLAGS -u MAKELEVEL make -s --no-print-directory -C "$ROOT" BUILD="$BUILD" "$@"
+	env -u MAKEFLAGS -u MAKELEVEL make -s --no-print-directory -C "$ROOT" BUILD="${BUILD#"$ROOT"/}" "$@"
 }
 
 # works PREFIX: the pipeline and both wrappers run with nothing else of ours on PATH.

@@ -57,6 +57,11 @@ dump() {
 		stackprof-clean | prints 'x 5'
 }
 
+@test 'metadata that holds itself, or a vast number, is carried over as text' {
+	printf '\4\10{\7:\13frames{\0:\6a[\7@\7l-\1\310%0400d' 0 | stackprof-clean --json |
+		grep -c '"a":\["(circular)","-0x3030' | prints 1
+}
+
 @test '--json agrees with the cleaned stacks, and carries the rest over' {
 	stackprof-clean --json --gc=drop "$DATA/stackprof/billing-metadata-rb40-spnew.dump.gz" >out.json
 	gzip -dc "$DATA/stackprof/billing-metadata-rb40-spnew.json.gz" >in.json

@@ -313,6 +313,10 @@ static void read_fields(struct dtrace *dtrace, const struct dtrace_line *line,
 		bad(dtrace, line->whole.data, "more than the limit of 31 keys and values on a line",
 		    line->text);
 	if (ends_record(dtrace, line, next)) {
+		/* Records of stacks each start with a line break; rows that have none do not. */
+		if (!dtrace->file->shape.before.count && dtrace_are_rows(line, next) &&
+		    line->count > line->values)
+			draft->follows_break = false;
 		read_values(dtrace, line);
 		return;
 	}

@@ -223,3 +223,9 @@ bool dtrace_is_frame(const struct dtrace_line *line)
 {
 	return line->kind == DTRACE_TEXT && (line->indent > 2 || dtrace_is_symbol(line->text));
 }
+
+bool dtrace_are_rows(const struct dtrace_line *a, const struct dtrace_line *b)
+{
+	return a->values && a->values == b->values && a->count == b->count &&
+	       a->strings == b->strings;
+}

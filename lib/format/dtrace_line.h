@@ -47,6 +47,9 @@ bool dtrace_is_annotation(struct span text);
 /* True for a line that is a frame wherever it stands. */
 bool dtrace_is_frame(const struct dtrace_line *line);
 
+/* True if both lines have the same kinds of field, and end in values. */
+bool dtrace_are_rows(const struct dtrace_line *a, const struct dtrace_line *b);
+
 /* True for module`symbol and for addresses; a helper's frames can be any text. */
 bool dtrace_is_symbol(struct span text);
 

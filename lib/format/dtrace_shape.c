@@ -25,8 +25,7 @@ bool keys_equal(struct keys a, struct keys b)
 /* The keys of `line`, which follows a value, if it starts a record and is not a whole row. */
 static struct keys keys_after_value(struct dtrace_line *line, const struct dtrace_line *next)
 {
-	bool is_row = line->values && next->values && next->count == line->count &&
-	              next->strings == line->strings && line->strings;
+	bool is_row = dtrace_are_rows(line, next) && line->strings;
 
 	if (line->kind == DTRACE_TEXT && line->indent == 2 && !dtrace_is_symbol(line->text))
 		dtrace_read_fields(line);
