@@ -71,6 +71,10 @@ load helper
 	"$BUILD/t/properties" perf-reads-back
 }
 
+@test 'perf header may end a chunk' {
+	"$BUILD/t/properties" perf-header-may-end-a-chunk
+}
+
 @test 'bpftrace reads back' {
 	"$BUILD/t/properties" bpftrace-reads-back
 }

@@ -206,6 +206,26 @@ static void read_frame(struct perf *perf, struct span line, const struct perf_fr
 	ARRAY_PUSH(perf->state->frames, named);
 }
 
+static bool is_comment(struct span line)
+{
+	return line.data[0] == '#' && (line.size == 1 || is_blank(line.data[1]));
+}
+
+/* True for an empty line, and for one that is sure to be a header: no sample goes on past either.
+ */
+static bool is_boundary(struct span line)
+{
+	struct perf_header header;
+
+	span_skip(&line, UTF8_BOM);
+	if (!span_trim_start(line).size)
+		return true;
+	if (line.data[0] == '\t' || is_comment(line))
+		return false;
+	perf_read_header(line, &header);
+	return header.is_certain;
+}
+
 /* False for a line that may be only a frame. */
 static bool has_own_fields(const struct perf_header *header)
 {
@@ -222,7 +242,7 @@ static bool is_header(const struct perf *perf, const struct perf_header *header)
 		return true;
 	if (perf->start || !has_own_fields(header))
 		return false;
-	if (!span_trim(next).size)
+	if (is_boundary(next))
 		return header->has_padded_pid || header->period.size;
 	return (header->has_padded_pid || next.data[0] == '\t') && perf_read_frame(next, &frame);
 }
@@ -264,11 +284,6 @@ static void read_line(struct perf *perf, struct span line)
 		    perf->start
 		            ? "neither a frame nor the start of a sample; print with perf script, and keep ip in -F"
 		            : "not the start of a sample; give the output of perf script, without its messages");
-}
-
-static bool is_comment(struct span line)
-{
-	return line.data[0] == '#' && (line.size == 1 || is_blank(line.data[1]));
 }
 
 /* Takes the next line that is no comment and no record of something else than a sample. */
@@ -337,24 +352,13 @@ static size_t parse_perf(struct parser *parser)
 	return (size_t)(perf.used - text.data);
 }
 
-/* Cuts after an empty line, or before a line that is sure to be a header. */
 static size_t cut_perf(const void *file_state, struct span text)
 {
 	const struct perf_file *file = file_state;
 
-	while (file->settled && text.size) {
-		size_t end = text.size;
-		struct span line = span_take_last_line(&text);
-		struct perf_header header;
-
-		if (!span_trim_start(line).size)
-			return end;
-		if (line.data[0] == '\t' || is_comment(line))
-			continue;
-		perf_read_header(line, &header);
-		if (header.is_certain)
+	while (file->settled && text.size)
+		if (is_boundary(span_take_last_line(&text)))
 			return text.size;
-	}
 	return 0;
 }
 

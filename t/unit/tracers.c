@@ -64,7 +64,7 @@ static void check_reading(struct buffer *text, struct expected expected, struct 
 		buffer_add(saved, span_of(line_end));
 	}
 	buffer_set(text, buffer_span(saved));
-	plan.chunk_size = 1 + random_below(2000);
+	plan.chunk_size = 1 + random_below(MIN(text->size + 1, 2000));
 	collapse(buffer_span(text), plan, 1 + (unsigned)random_below(3), got);
 	CHECK_SAME(*got, *merged(expected.lines));
 }
@@ -272,9 +272,25 @@ static void bpftrace_reads_back(void)
 	              (struct read_plan){ .format = &bpftrace_format, .options = &options });
 }
 
+/* Only the line after it shows that a header with no time or event is one. */
+static void perf_header_may_end_a_chunk(void)
+{
+	static const struct perf_options options = { .samples = true };
+	struct buffer *text = new_text();
+	struct expected expected = new_expected();
+
+	buffer_add(
+		text,
+		SPAN("shop 22943\n\t401000 main\n\nshop 22943\nshop 22943 1.000000:\n\t401000 main\n"));
+	buffer_add(expected.lines, SPAN("shop 1\nshop;main 2\n"));
+	check_reading(text, expected,
+	              (struct read_plan){ .format = &perf_format, .options = &options });
+}
+
 const struct property tracer_properties[] = {
 	{ "dtrace-reads-back", dtrace_reads_back, 400 },
 	{ "perf-reads-back", perf_reads_back, 600 },
+	{ "perf-header-may-end-a-chunk", perf_header_may_end_a_chunk, 300 },
 	{ "bpftrace-reads-back", bpftrace_reads_back, 200 },
 	{ 0 },
 };
