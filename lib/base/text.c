@@ -1,11 +1,14 @@
 #include "base/text.h"
 
+/* What text_take() gives for a byte that starts no UTF-8 character. */
+#define TEXT_INVALID UINT32_MAX
 #define REPLACEMENT 0xfffdU
 /* From the CJK blocks on, nearly every character is two columns wide. */
 #define FIRST_WIDE 0x2e80U
 #define CONTROL_PICTURES 0x2400U
 
-uint32_t text_take(struct span *text)
+/* Takes one character, or one invalid byte, from `text`, which must not be empty. */
+static uint32_t text_take(struct span *text)
 {
 	static const uint32_t smallest[] = { 0, 0, 0x80, 0x800, 0x10000 };
 	struct span bytes = *text;

@@ -4,12 +4,6 @@
 
 #include "base/buffer.h"
 
-/* What text_take() gives for a byte that starts no UTF-8 character. */
-#define TEXT_INVALID UINT32_MAX
-
-/* Takes one character, or one invalid byte, from `text`, which must not be empty. */
-uint32_t text_take(struct span *text);
-
 void text_add_character(struct buffer *out, uint32_t character);
 
 /* `text`, or as much of it as leaves room for an ellipsis, in `columns` of a fixed-width font. */

@@ -223,7 +223,8 @@ struct job cli_operand_job(const struct cli *cli, size_t index)
 	return job_part(&cli->job, first, cli->operands.items[index].end - first);
 }
 
-bool cli_to_terminal(const struct cli *cli)
+/* True if the output will go to a terminal. */
+static bool cli_to_terminal(const struct cli *cli)
 {
 	return output_is_stdout(cli->output_path) && isatty(STDOUT_FILENO);
 }

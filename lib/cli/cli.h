@@ -47,10 +47,7 @@ struct job cli_operand_job(const struct cli *cli, size_t index);
 /* Adds an operand after the others. */
 void cli_add_operand(struct cli *cli, const char *operand);
 
-/* True if the output will go to a terminal. */
-bool cli_to_terminal(const struct cli *cli);
-
-/* The width of that terminal; 0 if the output goes to none. */
+/* The width of the terminal that the output goes to; 0 if it goes to none. */
 size_t cli_terminal_columns(const struct cli *cli);
 
 /* Exits if the output is a terminal, before any work is done for binary output. */

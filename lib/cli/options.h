@@ -23,59 +23,28 @@ struct cli_option {
 option_parser option_flag, option_count, option_ordinal, option_number, option_positive,
 	option_percent, option_size, option_text, option_list, option_choice;
 
-/* The check of the target's type costs nothing at run time. */
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): a type cannot have them */
-#define CLI_TYPED(type, target) _Generic((target), type * : (target))
+/* clang-format off */
 
-#define CLI_FLAG(letter, name, target, help)                                                       \
-	{                                                                                          \
-		letter, name, option_flag, CLI_TYPED(bool, target), NULL, help                     \
-	}
-/* A whole number from 0, or from 1. */
-#define CLI_COUNT(letter, name, target, value, help)                                               \
-	{                                                                                          \
-		letter, name, option_count, CLI_TYPED(uint64_t, target), value, help               \
-	}
-#define CLI_ORDINAL(letter, name, target, value, help)                                             \
-	{                                                                                          \
-		letter, name, option_ordinal, CLI_TYPED(uint64_t, target), value, help             \
-	}
-/* A decimal: any, above 0, or from 0 to 100. */
-#define CLI_NUMBER(letter, name, target, value, help)                                              \
-	{                                                                                          \
-		letter, name, option_number, CLI_TYPED(weight, target), value, help                \
-	}
-#define CLI_POSITIVE(letter, name, target, value, help)                                            \
-	{                                                                                          \
-		letter, name, option_positive, CLI_TYPED(weight, target), value, help              \
-	}
-#define CLI_PERCENT(letter, name, target, value, help)                                             \
-	{                                                                                          \
-		letter, name, option_percent, CLI_TYPED(weight, target), value, help               \
-	}
-/* Bytes, with K, M, G or T for powers of 1024. */
-#define CLI_SIZE(letter, name, target, value, help)                                                \
-	{                                                                                          \
-		letter, name, option_size, CLI_TYPED(uint64_t, target), value, help                \
-	}
-#define CLI_TEXT(letter, name, target, value, help)                                                \
-	{                                                                                          \
-		letter, name, option_text, CLI_TYPED(const char *, target), value, help            \
-	}
-/* Text that may be given many times. */
-#define CLI_LIST(letter, name, target, value, help)                                                \
-	{                                                                                          \
-		letter, name, option_list, CLI_TYPED(struct string_list, target), value, help      \
-	}
-/* The target gets the index of the word among `choices`, written as `a|b|c`. */
-#define CLI_CHOICE(letter, name, target, choices, help)                                            \
-	{                                                                                          \
-		letter, name, option_choice, CLI_TYPED(unsigned, target), choices, help            \
-	}
-#define CLI_END                                                                                    \
-	{                                                                                          \
-		0                                                                                  \
-	}
+/* An option whose target must point to a `type`. */
+#define CLI_OPTION(parse, type, letter, name, target, value, help) \
+	{ letter, name, parse, _Generic((target), __typeof__(type) *: (target)), value, help }
+
+#define CLI_FLAG(letter, name, target, help) \
+	CLI_OPTION(option_flag, bool, letter, name, target, NULL, help)
+
+/* The others take a letter, a name, a target, what to call the value, and help. */
+#define CLI_COUNT(...)    CLI_OPTION(option_count, uint64_t, __VA_ARGS__)   /* whole, from 0 */
+#define CLI_ORDINAL(...)  CLI_OPTION(option_ordinal, uint64_t, __VA_ARGS__) /* whole, from 1 */
+#define CLI_NUMBER(...)   CLI_OPTION(option_number, weight, __VA_ARGS__)
+#define CLI_POSITIVE(...) CLI_OPTION(option_positive, weight, __VA_ARGS__)
+#define CLI_PERCENT(...)  CLI_OPTION(option_percent, weight, __VA_ARGS__)
+#define CLI_SIZE(...)     CLI_OPTION(option_size, uint64_t, __VA_ARGS__)    /* bytes, as 512M */
+#define CLI_TEXT(...)     CLI_OPTION(option_text, const char *, __VA_ARGS__)
+#define CLI_LIST(...)     CLI_OPTION(option_list, struct string_list, __VA_ARGS__) /* repeats */
+#define CLI_CHOICE(...)   CLI_OPTION(option_choice, unsigned, __VA_ARGS__)  /* index in `a|b|c` */
+#define CLI_END           { 0 }
+
+/* clang-format on */
 
 /* Options of the collapsers and of folded-filter; `names` points to a `struct name_options`. */
 #define CLI_NAME_OPTIONS(names)                                                                    \

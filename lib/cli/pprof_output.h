@@ -14,10 +14,8 @@ enum sample_level { AS_SMALL_AS_PPROF = 5, AS_SMALL_AS_GZIP_9 = 8 };
 option_parser option_level;
 
 #define CLI_LEVEL_OPTION(level)                                                                    \
-	{                                                                                          \
-		0, "level", option_level, CLI_TYPED(uint64_t, level), "N",                         \
-			"compress from 1 to 12, or 0 for not at all"                               \
-	}
+	CLI_OPTION(option_level, uint64_t, 0, "level", level, "N",                                 \
+	           "compress from 1 to 12, or 0 for not at all")
 
 /* A new, empty profile. Exits if it would be written to a terminal. */
 struct pprof *cli_new_pprof(struct cli *cli);

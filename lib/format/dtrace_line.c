@@ -134,7 +134,8 @@ static bool has_fields(const struct dtrace_line *line)
 	       (rest.size >= STRING_WIDTH && span_ends(span_head(rest, STRING_WIDTH), SPAN("  ")));
 }
 
-bool dtrace_starts_histogram(struct span text)
+/* True if the first line of `text` is the heading of a quantize() table. */
+static bool dtrace_starts_histogram(struct span text)
 {
 	text = span_trim_start(text);
 	return span_skip(&text, SPAN("value ")) &&

@@ -53,9 +53,6 @@ bool dtrace_are_rows(const struct dtrace_line *a, const struct dtrace_line *b);
 /* True for module`symbol and for addresses; a helper's frames can be any text. */
 bool dtrace_is_symbol(struct span text);
 
-/* True if the first line of `text` is the heading of a quantize() table. */
-bool dtrace_starts_histogram(struct span text);
-
 /* Reads the count of a row of a quantize() table. */
 MUST_CHECK bool dtrace_histogram_row(struct span text, weight *count);
 

@@ -37,8 +37,7 @@ MUST_CHECK bool input_verify(struct input *input, struct error *error);
 MUST_CHECK bool input_read(struct input *input, char *into, size_t size, size_t *got,
                            struct error *error);
 
-/* Appends the rest, unpacked. Past `limit` bytes, a multiple of 1 MiB, it fails and names the
- * limit. */
+/* Appends the rest, unpacked. Past `limit` bytes it fails, and names the limit. */
 MUST_CHECK bool input_read_all(struct input *input, struct buffer *into, size_t limit,
                                struct error *error);
 

@@ -31,15 +31,6 @@ bool filter_compile(struct filter *filter, struct error *error)
 	return true;
 }
 
-void filter_release(struct filter *filter)
-{
-	for (int step = 0; step < FILTER_STEPS; step++) {
-		for (size_t i = 0; i < filter->patterns[step].count; i++)
-			pattern_free(filter->patterns[step].items[i]);
-		ARRAY_RELEASE(filter->patterns[step]);
-	}
-}
-
 bool profile_match(const struct profile *profile, struct pattern *pattern, bool **matches,
                    struct error *error)
 {

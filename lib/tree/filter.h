@@ -23,15 +23,12 @@ struct filter {
 	ARRAY(struct pattern *) patterns[FILTER_STEPS];
 };
 
-/* Makes the patterns from their sources. */
+/* Makes the patterns from their sources. They last as long as the program. */
 MUST_CHECK bool filter_compile(struct filter *filter, struct error *error);
 
 /* Leaves the profile unsorted. */
 MUST_CHECK bool filter_apply(const struct filter *filter, struct profile *profile,
                              struct error *error);
-
-/* Frees the patterns. */
-void filter_release(struct filter *filter);
 
 /* Sets `*matches` to a flag for each name of the profile, for the caller to free in any case. */
 MUST_CHECK bool profile_match(const struct profile *profile, struct pattern *pattern,
