@@ -48,9 +48,8 @@ static int check_growth(const struct cli *cli, const struct ranking *ranking, we
 	cli_say(cli,
 	        "'%s' grew by %.2f points, from %.2f%% to %.2f%%; functions above the limit of %g: %zu",
 	        EXCERPT(worst->name), weight_to_double(most),
-	        weight_to_double(weight_percent(worst->before.total, ranking->total_before)),
-	        weight_to_double(weight_percent(worst->now.total, ranking->total)),
-	        weight_to_double(limit), count);
+	        percent_of(worst->before.total, ranking->total_before),
+	        percent_of(worst->now.total, ranking->total), weight_to_double(limit), count);
 	return EXIT_NEGATIVE;
 }
 

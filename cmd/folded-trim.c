@@ -28,7 +28,7 @@ static void report(const struct cli *cli, struct trim_summary summary)
 	buffer_add_weight(&sizes, summary.total_size);
 	cli_say(cli, "kept %" PRIu64 " nodes; cut %" PRIu64 " branches weighing %s (%.2f%%)",
 	        summary.kept, summary.cut, buffer_string(&sizes),
-	        weight_to_double(weight_percent(summary.cut_size, summary.total_size)));
+	        percent_of(summary.cut_size, summary.total_size));
 	buffer_release(&sizes);
 }
 

@@ -91,11 +91,12 @@ static void compare_all(struct comparison *comparison)
 {
 	struct cli *cli = comparison->cli;
 	size_t count = cli->operands.count;
-	struct pipeline pipeline = { count, job_is_small(&cli->job) ? count : 0, read_side,
-		                     compare_side, comparison };
+	struct pipeline pipeline = {
+		.count = count, .prepare = read_side, .deliver = compare_side, .context = comparison
+	};
 
 	comparison->sides = cli_own(cli, memory_zeroed(count, sizeof(struct side *)));
-	cli_check(cli, parallel_pipeline(cli->job.threads, &pipeline));
+	cli_check(cli, job_run(&cli->job, pipeline));
 	for (size_t row = 0; comparison->matrix && row < count; row++) {
 		for (size_t column = 0; column < count; column++)
 			cli_check(cli, add_score(comparison, row, column));

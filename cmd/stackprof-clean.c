@@ -24,9 +24,7 @@ static _Noreturn void clean_to_json(struct cli *cli, const struct clean_rules *r
 			cli,
 			"--timeline, --weight and --lines are for folded output; --json keeps all that anyway");
 	if (!dump_load(dump, &cli->job, 0, (struct dump_wants){ true, true }, &line, &cli->error)) {
-		cli_check(cli, job_skip(&cli->job,
-		                        job_position(&cli->job, 0, cli->job.lenient ? 0 : line),
-		                        &cli->error));
+		cli_check(cli, job_skip_file(&cli->job, 0, line, &cli->error));
 		dump_release(dump);
 	}
 	dump_clean(dump, rules);

@@ -55,4 +55,10 @@ weight weight_scale(weight value, weight numerator, weight denominator, enum rou
 /* `part` as a percentage of `whole`; 0 if that is 0. */
 weight weight_percent(weight part, weight whole);
 
+/* The same, for printing. */
+static inline double percent_of(weight part, weight whole)
+{
+	return weight_to_double(weight_percent(part, whole));
+}
+
 #endif

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+/* Less than this is read in less time than a thread takes to start. */
 #define SMALL_JOB (32 * KIB)
 
 struct position job_position(const struct job *job, size_t file, uint64_t line)
@@ -10,9 +11,10 @@ struct position job_position(const struct job *job, size_t file, uint64_t line)
 		                  line };
 }
 
-bool job_is_small(const struct job *job)
+bool job_run(const struct job *job, struct pipeline pipeline)
 {
-	return files_size(job->files) < SMALL_JOB;
+	pipeline.alone = files_size(job->files) < SMALL_JOB ? pipeline.count : 0;
+	return parallel_pipeline(job->threads, &pipeline);
 }
 
 struct job job_part(const struct job *job, size_t first, size_t count)
@@ -44,4 +46,9 @@ bool job_skip(const struct job *job, struct position position, struct error *err
 	                      position.line ? SPAN(NOTE_BAD_LINES) : SPAN(NOTE_BAD_FILES)),
 	          1, position, span_of(error->message));
 	return true;
+}
+
+bool job_skip_file(const struct job *job, size_t file, uint64_t line, struct error *error)
+{
+	return job_skip(job, job_position(job, file, job->lenient ? 0 : line), error);
 }

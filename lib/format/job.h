@@ -2,6 +2,7 @@
 #ifndef FORMAT_JOB_H
 #define FORMAT_JOB_H
 
+#include "base/parallel.h"
 #include "format/tally.h"
 #include "io/paths.h"
 
@@ -18,8 +19,8 @@ struct job {
 
 struct position job_position(const struct job *job, size_t file, uint64_t line);
 
-/* True if the files are likely to take less time to read than a thread does to start. */
-bool job_is_small(const struct job *job);
+/* Runs a pipeline that reads the job's files, on threads only if they are worth starting. */
+MUST_CHECK bool job_run(const struct job *job, struct pipeline pipeline);
 
 /* The job for `count` of its files, from `first`. */
 struct job job_part(const struct job *job, size_t first, size_t count);
@@ -34,5 +35,9 @@ void job_warn(const struct job *job, struct position position, const char *messa
  * Otherwise the position is put before the cause, and the result is false.
  */
 MUST_CHECK bool job_skip(const struct job *job, struct position position, struct error *error);
+
+/* As job_skip() for a whole file. `line` is named only if the file is refused. */
+MUST_CHECK bool job_skip_file(const struct job *job, size_t file, uint64_t line,
+                              struct error *error);
 
 #endif

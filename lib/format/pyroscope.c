@@ -115,7 +115,7 @@ bool pyroscope_read(const struct job *job, struct profile *profile, struct error
 
 	for (size_t file = 0; ok && file < job->files.count; file++)
 		ok = read_file(job, file, &bytes, profile, error) ||
-		     job_skip(job, job_position(job, file, 0), error);
+		     job_skip_file(job, file, 0, error);
 	buffer_release(&bytes);
 	return ok;
 }

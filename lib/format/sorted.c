@@ -147,7 +147,7 @@ static bool open_cursor(struct merger *merger, struct cursor *cursor, const stru
 		*input = sniff_open(&job->files.paths[run->file], FORMAT_FOLDED, &line,
 		                    merger->error);
 		if (!*input || (job->lenient && !input_verify(*input, merger->error)))
-			return skip(merger, cursor, job->lenient ? 0 : line, true);
+			return job_skip_file(job, run->file, line, merger->error);
 		if (merger->merge->label_files)
 			set_label(cursor, job_position(job, run->file, 0).name);
 	}

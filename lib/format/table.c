@@ -35,11 +35,6 @@ static void add_footer(const struct ranking *ranking, struct table_style style, 
 		              ranking->rows.count - style.rows);
 }
 
-static double percent(weight part, weight whole)
-{
-	return weight_to_double(weight_percent(part, whole));
-}
-
 static void add_bar(struct buffer *out, weight value, weight largest)
 {
 	weight eighths = largest ? weight_scale(weight_abs(value), (weight)8 * BAR_CELLS, largest,
@@ -83,7 +78,7 @@ static void write_aligned_top(const struct ranking *ranking, struct table_style 
 		for (size_t which = 0; which < LENGTH(values); which++)
 			buffer_printf(out, "%*s %6.2f%%  ", (int)width,
 			              grouped(&scratch, values[which]),
-			              percent(values[which], ranking->total));
+			              percent_of(values[which], ranking->total));
 		used = out->size - start + BAR_CELLS + 1;
 		add_bar(out, row->key, largest);
 		buffer_add_char(out, ' ');
@@ -117,7 +112,7 @@ static void add_change(struct buffer *out, const struct ranking *ranking, struct
 {
 	buffer_printf(out, style.columns ? "%+7.2f %6.2f%% %6.2f%%   " : "%+.2f\t%.2f\t%.2f\t",
 	              weight_to_double(ranking_change(ranking, before, now)),
-	              percent(before, ranking->total_before), percent(now, ranking->total));
+	              percent_of(before, ranking->total_before), percent_of(now, ranking->total));
 }
 
 void table_write_changes(const struct ranking *ranking, struct table_style style,

@@ -56,9 +56,11 @@ bool pprof_read(const struct job *job, pprof_consumer *consume, void *context, s
 	struct reading reading = {
 		.job = job, .consume = consume, .context = context, .error = error
 	};
-	struct pipeline pipeline = { job->files.count, job_is_small(job) ? job->files.count : 0,
-		                     decode_first, consume_file, &reading };
-	bool ok = parallel_pipeline(job->threads, &pipeline);
+	struct pipeline pipeline = { .count = job->files.count,
+		                     .prepare = decode_first,
+		                     .deliver = consume_file,
+		                     .context = &reading };
+	bool ok = job_run(job, pipeline);
 
 	for (size_t i = 0; i < MAX_THREADS; i++) {
 		if (reading.decoders[i])

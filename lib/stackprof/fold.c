@@ -156,18 +156,17 @@ static bool fold_file(void *context, unsigned worker, size_t file)
 {
 	struct folder *folder = context;
 	const struct loaded *loaded = folder->loaded[worker];
-	struct position position =
-		job_position(folder->job, file, folder->job->lenient ? 0 : loaded->line);
+	const char *name = job_position(folder->job, file, 0).name;
 
 	if (!loaded->ok) {
 		*folder->error = loaded->error;
-		return job_skip(folder->job, position, folder->error);
+		return job_skip_file(folder->job, file, loaded->line, folder->error);
 	}
 	if (!loaded->dump.recorded)
 		return true;
-	if (!check_unit(folder, &loaded->dump, position.name) ||
+	if (!check_unit(folder, &loaded->dump, name) ||
 	    (folder->options->by_time && !check_time(&loaded->dump, folder->error)))
-		return FAIL_IN(folder->error, "%s", position.name);
+		return FAIL_IN(folder->error, "%s", name);
 	add_dump(folder, &loaded->dump);
 	return true;
 }
@@ -179,11 +178,10 @@ bool stackprof_fold(const struct job *job, const struct fold_options *options,
 		.job = job, .options = options, .profile = profile, .error = error
 	};
 	struct pipeline pipeline = { .count = job->files.count,
-		                     .alone = job_is_small(job) ? job->files.count : 0,
 		                     .prepare = load_file,
 		                     .deliver = fold_file,
 		                     .context = &folder };
-	bool ok = parallel_pipeline(job->threads, &pipeline);
+	bool ok = job_run(job, pipeline);
 
 	for (size_t i = 0; i < MAX_THREADS; i++) {
 		if (folder.loaded[i])

@@ -55,8 +55,7 @@ static void add_change(struct buffer *out, const struct node *node)
 	buffer_add_grouped(out, node->before);
 	if (node->total)
 		buffer_printf(out, ", %+.1f%%",
-		              weight_to_double(weight_percent(node->total - node->before,
-		                                              weight_abs(node->before))));
+		              percent_of(node->total - node->before, weight_abs(node->before)));
 }
 
 static void add_tooltip(const struct drawing *drawing, const struct node *node, struct span name)
