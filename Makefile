@@ -18,7 +18,7 @@ PROGRAMS := $(basename $(notdir $(wildcard cmd/*.c)))
 BINARIES := $(PROGRAMS:%=$(BUILD)/bin/%)
 WRAPPERS := $(notdir $(wildcard contrib/bin/*))
 LIBRARY := $(BUILD)/libfolded.a
-OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/*/*.c)) $(BUILD)/generated/profile.pb-c.o
+OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/*/*.c lib/*/*/*.c)) $(BUILD)/generated/profile.pb-c.o
 GENERATED := $(addprefix $(BUILD)/generated/,profile.pb-c.h flame.css.inc flame.js.inc)
 WITH_PROGRAMS = PATH='$(abspath $(BUILD))/bin:$(CURDIR)/contrib/bin':"$$PATH"
 
@@ -57,7 +57,7 @@ $(BUILD)/flags: FORCE | $(filter deps,$(MAKECMDGOALS))
 $(BUILD)/generated/%.pb-c.c $(BUILD)/generated/%.pb-c.h: proto/%.proto | $(BUILD)/flags
 	$(PROTOC_C) --proto_path=proto --c_out=$(@D) $<
 
-$(BUILD)/generated/%.inc: lib/svg/% | $(BUILD)/flags
+$(BUILD)/generated/%.inc: lib/report/flame/% | $(BUILD)/flags
 	od -An -v -tu1 $< | sed 's/[0-9][0-9]*/&,/g' >$@
 
 $(BUILD)/generated/%.o: $(BUILD)/generated/%.c $(BUILD)/flags
@@ -88,4 +88,4 @@ clean: ## remove all that was made
 	rm -rf $(BUILD)
 
 include contrib/packaging/install.mk t/tests.mk
--include $(wildcard $(BUILD)/cmd/*.d $(BUILD)/lib/*/*.d $(BUILD)/t/*/*.d)
+-include $(wildcard $(BUILD)/cmd/*.d $(BUILD)/lib/*/*.d $(BUILD)/lib/*/*/*.d $(BUILD)/t/*/*.d)

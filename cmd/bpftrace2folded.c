@@ -1,7 +1,7 @@
 /* bpftrace2folded: collapse the maps that bpftrace prints. */
 #include "cli/profiles.h"
 #include "format/bpftrace.h"
-#include "tree/names.h"
+#include "profile/names.h"
 
 static const struct about about = {
 	.name = "bpftrace2folded",

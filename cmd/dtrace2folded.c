@@ -1,7 +1,7 @@
 /* dtrace2folded: collapse DTrace's stack aggregations. */
 #include "cli/profiles.h"
 #include "format/dtrace.h"
-#include "tree/names.h"
+#include "profile/names.h"
 
 static const struct about about = {
 	.name = "dtrace2folded",

@@ -1,9 +1,9 @@
 /* folded-filter: select and reshape stacks by their frames. */
 #include "cli/profiles.h"
 #include "format/folded.h"
-#include "tree/filter.h"
-#include "tree/names.h"
-#include "tree/order.h"
+#include "ops/filter.h"
+#include "profile/names.h"
+#include "profile/order.h"
 
 static const struct about about = {
 	.name = "folded-filter",

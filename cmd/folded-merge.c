@@ -1,6 +1,6 @@
 /* folded-merge: sum equal stacks. */
 #include "cli/cli.h"
-#include "format/merge.h"
+#include "ops/merge.h"
 
 static const struct about about = {
 	.name = "folded-merge",

@@ -1,8 +1,8 @@
 /* folded-top: rank functions by weight. */
 #include "cli/profiles.h"
 #include "format/folded.h"
-#include "tree/filter.h"
-#include "tree/order.h"
+#include "ops/filter.h"
+#include "profile/order.h"
 
 enum { BY_SELF_WEIGHT, BY_TOTAL_WEIGHT };
 

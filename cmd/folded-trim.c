@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "cli/profiles.h"
-#include "tree/trim.h"
+#include "ops/trim.h"
 
 #define DEFAULT_MAX_NODES 8192
 

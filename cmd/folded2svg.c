@@ -1,7 +1,7 @@
 /* folded2svg: draw a flame graph. */
 #include "cli/profiles.h"
 #include "format/folded.h"
-#include "svg/flame.h"
+#include "report/flame/flame.h"
 
 static const struct about about = {
 	.name = "folded2svg",

@@ -1,7 +1,7 @@
 /* folded2tree: write a profile's call tree. */
 #include "cli/profiles.h"
 #include "format/pyroscope.h"
-#include "format/tree_write.h"
+#include "report/tree_write.h"
 
 enum { AS_TABLE, AS_JSON, AS_PYROSCOPE };
 

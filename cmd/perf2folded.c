@@ -1,7 +1,7 @@
 /* perf2folded: collapse the samples that perf script prints. */
 #include "cli/profiles.h"
 #include "format/perf.h"
-#include "tree/names.h"
+#include "profile/names.h"
 
 static const struct about about = {
 	.name = "perf2folded",

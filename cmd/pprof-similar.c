@@ -2,7 +2,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "cli/cli.h"
-#include "pprof/similar.h"
+#include "ops/similar.h"
 
 static const struct about about = {
 	.name = "pprof-similar",

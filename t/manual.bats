@@ -31,16 +31,14 @@ documented() {
 @test 'includes point one way' {
 	cd "$ROOT/lib"
 	below=''
-	for layer in base io tree format 'pprof stackprof svg' cli; do
-		for folder in $layer; do
-			grep -hE '^#include "[a-z]+/' "$folder"/*.[ch] | cut -d '"' -f 2 | cut -d / -f 1 | sort -u |
-				{ grep -vxE "$folder$below" || true; } | prints
-		done
-		below="$below|${layer// /|}"
+	for layer in base io profile read formats ops report cli; do
+		grep -rhE '^#include "[a-z]+/' "$layer" | cut -d '"' -f 2 | cut -d / -f 1 | sort -u |
+			{ grep -vxE "$layer$below" || true; } | prints
+		below="$below|$layer"
 	done
 }
 
 @test 'only cli prints or exits' {
 	cd "$ROOT/lib"
-	grep -lE '\b(_?exit|f?printf|puts|perror)\([^)]|STDERR_FILENO' ./*/*.c | cut -d / -f 2 | sort -u | prints cli
+	grep -rlE --include '*.c' '\b(_?exit|f?printf|puts|perror)\([^)]|STDERR_FILENO' . | cut -d / -f 2 | sort -u | prints cli
 }

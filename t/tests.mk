@@ -6,7 +6,7 @@ FUZZ_TARGETS := $(basename $(notdir $(wildcard t/fuzz/*.c)))
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all
 BATS = BUILD='$(abspath $(BUILD))' $(WITH_PROGRAMS) bats
 
-C_FILES = $(wildcard cmd/*.c lib/*/*.[ch] t/*/*.[ch])
+C_FILES = $(wildcard cmd/*.c lib/*/*.[ch] lib/*/*/*.[ch] t/*/*.[ch])
 SHELL_FILES = $(shell grep -rlE '^.!(/bin/sh|/usr/bin/env (bash|bats))' .ci contrib t) $(wildcard t/*.bash)
 PYTHON_FILES = $(wildcard contrib/*/*.py t/*/*.py)
 
@@ -54,7 +54,7 @@ fuzz: needs-fuzz ## fuzz each parser for FUZZ_SECONDS
 check-fuzz: ## run the fuzz targets on their seeds only
 	$(MAKE) fuzz FUZZ_SECONDS=0
 
-$(BUILD)/lint/%.ok: %.c .clang-tidy $(wildcard lib/*/*.h t/*/*.h) | $(GENERATED) needs-lint
+$(BUILD)/lint/%.ok: %.c .clang-tidy $(wildcard lib/*/*.h lib/*/*/*.h t/*/*.h) | $(GENERATED) needs-lint
 	@mkdir -p $(@D)
 	@echo 'lint $<'
 	@$(COMPILE) -Werror -c -o $@ $<
@@ -65,7 +65,7 @@ lint: $(patsubst %.c,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES))) needs-lint ## 
 	shellcheck -x $(SHELL_FILES)
 	flake8 $(PYTHON_FILES)
 	mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/lint/mypy $(wildcard contrib/*/*.py t/bench/*.py)
-	node --check lib/svg/flame.js
+	node --check lib/report/flame/flame.js
 
 format: ## lay the C out as lint wants it
 	clang-format -i $(C_FILES)

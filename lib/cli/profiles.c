@@ -1,7 +1,7 @@
 #include "cli/profiles.h"
 
 #include "format/folded.h"
-#include "tree/order.h"
+#include "profile/order.h"
 
 #define SCREEN_ROWS 20
 

@@ -4,7 +4,7 @@
 
 #include "cli/cli.h"
 #include "format/events.h"
-#include "format/table.h"
+#include "report/table.h"
 
 /* An empty profile that uses the program's threads. */
 struct profile *cli_new_profile(struct cli *cli);

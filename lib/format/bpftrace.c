@@ -8,7 +8,7 @@
 #include "format/events.h"
 #include "format/perf_line.h"
 #include "format/record.h"
-#include "tree/names.h"
+#include "profile/names.h"
 
 #define NOTE_LOST "events that bpftrace lost (the profile is incomplete)"
 #define NOTE_TEXT "lines of other output skipped"

@@ -8,7 +8,7 @@
 #include "base/scan.h"
 #include "format/dtrace_shape.h"
 #include "format/record.h"
-#include "tree/names.h"
+#include "profile/names.h"
 
 #define USUAL_INDENT 14
 #define NO_STACK SIZE_MAX

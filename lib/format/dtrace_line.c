@@ -1,6 +1,6 @@
 #include "format/dtrace_line.h"
 
-#include "tree/names.h"
+#include "profile/names.h"
 
 /* A string key is printed as "  %-50s", an integer as " %3d", " %5d", " %8d" or " %16lld". */
 #define STRING_INDENT 2

@@ -10,7 +10,7 @@
 #include "format/job.h"
 #include "format/sniff.h"
 #include "io/chunker.h"
-#include "tree/profile.h"
+#include "profile/profile.h"
 
 /* One worker's view. */
 struct parser {

@@ -2,7 +2,7 @@
 
 #include "base/scan.h"
 #include "format/perf_line.h"
-#include "tree/names.h"
+#include "profile/names.h"
 
 /* Past this, the lines remembered are mostly ones that will not come again. */
 #define MOST_REMEMBERED (16 * MIB)

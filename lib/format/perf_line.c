@@ -5,7 +5,7 @@
  */
 #include "format/perf_line.h"
 
-#include "tree/names.h"
+#include "profile/names.h"
 
 #define PID_WIDTH 5
 #define PERIOD_WIDTH 10

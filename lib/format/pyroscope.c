@@ -2,7 +2,7 @@
 
 #include "base/varint.h"
 #include "format/sniff.h"
-#include "tree/tree.h"
+#include "profile/tree.h"
 
 #define TREE_LIMIT ((size_t)2 << 30)
 

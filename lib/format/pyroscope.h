@@ -7,7 +7,7 @@
 
 #include "format/job.h"
 #include "io/output.h"
-#include "tree/profile.h"
+#include "profile/profile.h"
 
 /* Fails if the sorted profile has a negative or fractional weight, which the format cannot hold. */
 MUST_CHECK bool pyroscope_check(const struct profile *profile, struct error *error);

@@ -3,7 +3,7 @@
 #ifndef FORMAT_RECORD_H
 #define FORMAT_RECORD_H
 
-#include "tree/profile.h"
+#include "profile/profile.h"
 
 #define RECORD_MOST_STACKS 2
 

@@ -4,7 +4,7 @@
 
 #include "pprof/model.h"
 #include "pprof/signatures.h"
-#include "tree/names.h"
+#include "profile/names.h"
 
 struct key_value {
 	struct span key, value;

@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 #include "pprof/reader.h"
-#include "tree/names.h"
+#include "profile/names.h"
 
 /* Where a location's frames are in `frames`, root first; `end` is 0 until it is used. */
 struct known_location {

@@ -5,7 +5,7 @@
 #include "base/string_list.h"
 #include "format/job.h"
 #include "pprof/types.h"
-#include "tree/profile.h"
+#include "profile/profile.h"
 
 struct import_options {
 	bool lines;                     /* add the file and line to each frame */

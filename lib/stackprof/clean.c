@@ -1,6 +1,6 @@
 #include "stackprof/clean.h"
 
-#include "tree/profile.h"
+#include "profile/profile.h"
 
 /* Stackprof's own made-up frames have the ids 1, 3 and 5. */
 #define FIRST_FREE_ID 7

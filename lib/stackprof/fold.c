@@ -3,8 +3,8 @@
 #include <inttypes.h>
 
 #include "base/parallel.h"
+#include "profile/names.h"
 #include "stackprof/load.h"
-#include "tree/names.h"
 
 struct loaded {
 	struct dump dump;

@@ -3,8 +3,8 @@
 #define STACKPROF_FOLD_H
 
 #include "format/job.h"
+#include "profile/profile.h"
 #include "stackprof/clean.h"
-#include "tree/profile.h"
 
 struct fold_options {
 	struct clean_rules rules;

@@ -1,6 +1,6 @@
 #include "format/folded.h"
 #include "../support/fuzz.h"
-#include "format/merge.h"
+#include "ops/merge.h"
 
 void fuzz(struct span input)
 {

@@ -1,7 +1,7 @@
 #include "../support/fuzz.h"
+#include "ops/shares.h"
 #include "pprof/encode.h"
 #include "pprof/merge.h"
-#include "pprof/shares.h"
 #include "pprof/to_folded.h"
 
 void fuzz(struct span input)

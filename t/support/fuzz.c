@@ -3,10 +3,10 @@
 #include <stdio.h>
 
 #include "format/folded.h"
+#include "profile/names.h"
 #include "stackprof/fold.h"
 #include "stackprof/json_write.h"
 #include "stackprof/load.h"
-#include "tree/names.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -5,7 +5,7 @@
 
 #include "format/folded.h"
 #include "io/temporary.h"
-#include "tree/order.h"
+#include "profile/order.h"
 
 static struct {
 	char name[512];

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "format/folded.h"
-#include "tree/order.h"
+#include "profile/order.h"
 
 #define MOST_SHOWN 3000
 

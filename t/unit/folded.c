@@ -1,8 +1,8 @@
 #include "format/folded.h"
 
 #include "check.h"
-#include "format/merge.h"
 #include "format/pyroscope.h"
+#include "ops/merge.h"
 
 static int compare_lines(const void *a, const void *b)
 {

@@ -1,9 +1,9 @@
 #include "check.h"
 #include "io/gzip.h"
+#include "ops/similar.h"
 #include "pprof/encode.h"
 #include "pprof/from_folded.h"
 #include "pprof/merge.h"
-#include "pprof/similar.h"
 #include "pprof/to_folded.h"
 
 /* Releases the model. */

@@ -1,4 +1,4 @@
-#include "tree/trim.h"
+#include "ops/trim.h"
 
 #include "check.h"
 #include "format/folded.h"

@@ -1,0 +1,139 @@
+#include "ops/rank.h"
+
+#include <stdatomic.h>
+
+#include "base/parallel.h"
+
+/* Kept small, since it is touched for every frame of every stack. */
+struct counter {
+	weight total;
+	size_t last_stack; /* counted from 1 */
+};
+
+/* The weights of one column of a profile, by name. */
+struct column {
+	struct counter *counters;
+	weight *selves;
+	weight total;
+};
+
+struct count {
+	const struct profile *profile;
+	enum rank_scope scope;
+	const bool *matches;
+	atomic_size_t next;
+	struct column columns[MAX_THREADS][2];
+};
+
+static void count_stack(const struct count *count, struct column *column, size_t index,
+                        weight value)
+{
+	const struct stack *stack = count->profile->stacks.items[index];
+	bool is_all = count->scope == RANK_ALL, is_callers = count->scope == RANK_CALLERS;
+
+	column->total += value;
+	/* Each level is the callee of one call. */
+	for (uint32_t level = !is_all; value && level < stack->depth; level++) {
+		uint32_t frame = stack->frames[level - is_callers];
+		struct counter *counter = &column->counters[frame];
+
+		if (!is_all && !count->matches[stack->frames[level - !is_callers]])
+			continue;
+		if (counter->last_stack != index + 1)
+			counter->total += value;
+		counter->last_stack = index + 1;
+		if (level + 1 == stack->depth)
+			column->selves[frame] += value;
+	}
+}
+
+static void count_stacks(void *context, unsigned worker)
+{
+	struct count *count = context;
+	const struct profile *profile = count->profile;
+	struct column columns[2] = { 0 };
+	size_t first;
+
+	for (int i = 0; i <= profile->compares; i++) {
+		columns[i].counters =
+			memory_zeroed(interner_count(&profile->names), sizeof(struct counter));
+		columns[i].selves = memory_zeroed(interner_count(&profile->names), sizeof(weight));
+	}
+	while ((first = atomic_fetch_add(&count->next, STACKS_GRAIN)) < profile->stacks.count) {
+		for (size_t i = first; i < MIN(first + STACKS_GRAIN, profile->stacks.count); i++) {
+			const struct stack *stack = profile_stack(profile, i);
+
+			count_stack(count, &columns[0], i, stack->value);
+			if (profile->compares)
+				count_stack(count, &columns[1], i, stack->before);
+		}
+	}
+	memcpy(count->columns[worker], columns, sizeof columns);
+}
+
+static struct function_weights gather(const struct count *count, unsigned workers, int column,
+                                      uint32_t frame)
+{
+	struct function_weights sum = { 0 };
+
+	for (unsigned i = 0; i < workers && count->columns[i][column].selves; i++) {
+		sum.self += count->columns[i][column].selves[frame];
+		sum.total += count->columns[i][column].counters[frame].total;
+	}
+	return sum;
+}
+
+void ranking_init(struct ranking *ranking, const struct profile *profile, enum rank_scope scope,
+                  const bool *matches)
+{
+	struct count count = { .profile = profile, .scope = scope, .matches = matches };
+	/* Each worker needs a table of all names, which must be worth its while. */
+	size_t worthwhile =
+		profile->stacks.count / MAX(STACKS_GRAIN, interner_count(&profile->names) / 2);
+	unsigned workers = (unsigned)MAX(MIN(MIN(profile->threads, MAX_THREADS), worthwhile), 1);
+
+	*ranking = (struct ranking){ 0 };
+	parallel_run(workers, count_stacks, &count);
+	for (uint32_t frame = 0; frame < interner_count(&profile->names); frame++) {
+		struct ranked row = { .name = profile_name(profile, frame),
+			              .now = gather(&count, workers, 0, frame),
+			              .before = gather(&count, workers, 1, frame) };
+
+		if (row.now.self || row.now.total || row.before.self || row.before.total)
+			ARRAY_PUSH(ranking->rows, row);
+	}
+	for (unsigned i = 0; i < workers; i++) {
+		ranking->total += count.columns[i][0].total;
+		ranking->total_before += count.columns[i][1].total;
+		for (int column = 0; column < 2; column++) {
+			free(count.columns[i][column].counters);
+			free(count.columns[i][column].selves);
+		}
+	}
+}
+
+static int compare_rows(const void *first, const void *second)
+{
+	const struct ranked *a = first, *b = second;
+
+	if (a->key != b->key)
+		return COMPARE(b->key, a->key);
+	if (a->tie_break != b->tie_break)
+		return COMPARE(b->tie_break, a->tie_break);
+	return span_compare(a->name, b->name);
+}
+
+void ranking_sort(struct ranking *ranking)
+{
+	ARRAY_SORT(ranking->rows, compare_rows);
+}
+
+void ranking_release(struct ranking *ranking)
+{
+	ARRAY_RELEASE(ranking->rows);
+}
+
+weight ranking_change(const struct ranking *ranking, weight before, weight now)
+{
+	return weight_percent(now, ranking->total) - weight_percent(before, ranking->total_before);
+}

@@ -1,0 +1,241 @@
+#include "profile/order.h"
+
+#include <assert.h>
+#include <stdatomic.h>
+
+#include "base/parallel.h"
+#include "base/sort.h"
+
+/* After the sort, an item's key holds its shared frames, and this if it is to go. */
+#define DROPPED ((uint64_t)1 << 32)
+
+struct ordering {
+	struct profile *profile;
+	struct sort_item *items;
+	uint32_t (*roots)[2]; /* for each name, what stands for it as a root: [0] alone, [1] not */
+	uint32_t empty;
+	unsigned rank_bits, ranks_per_key;
+	atomic_size_t first_too_large;
+};
+
+uint32_t profile_safe_root(struct profile *profile, uint32_t frame, bool alone)
+{
+	struct span whole = profile_name(profile, frame), name = whole;
+	struct buffer safe = { 0 };
+
+	while (span_skip(&name, UTF8_BOM))
+		name = span_trim_start(name);
+	if (!name.size && alone)
+		name = SPAN(EMPTY_STACK_NAME);
+	if (name.data[0] == '#' && (name.size == 1 ? alone : is_blank(name.data[1]))) {
+		buffer_add(&safe, SPAN("#_"));
+		buffer_add(&safe, span_after(name, 1));
+		name = buffer_span(&safe);
+	}
+	if (name.data != whole.data)
+		frame = interner_add(&profile->names, name);
+	buffer_release(&safe);
+	return frame;
+}
+
+static void choose_roots(struct ordering *ordering)
+{
+	struct profile *profile = ordering->profile;
+	uint32_t count;
+
+	ordering->empty = interner_add(&profile->names, SPAN(EMPTY_STACK_NAME));
+	count = interner_count(&profile->names);
+	ordering->roots = memory_alloc(count, sizeof *ordering->roots);
+	for (uint32_t frame = 0; frame < count; frame++) {
+		ordering->roots[frame][0] = profile_safe_root(profile, frame, true);
+		ordering->roots[frame][1] = profile_safe_root(profile, frame, false);
+	}
+}
+
+static void make_items(void *context, size_t first, size_t end)
+{
+	const struct ordering *ordering = context;
+
+	for (size_t i = first; i < end; i++)
+		ordering->items[i].thing = ordering->profile->stacks.items[i];
+}
+
+static void mend_root(const struct ordering *ordering, struct stack *stack)
+{
+	uint32_t root = stack->depth ? ordering->roots[stack->frames[0]][stack->depth > 1]
+	                             : ordering->empty;
+
+	if (UNLIKELY(!stack->depth || root != stack->frames[0])) {
+		stack->frames[0] = root;
+		stack->depth = MAX(stack->depth, 1);
+	}
+}
+
+/* True if `name` sorts before `prefix` with `;` after it, given that it sorts after `prefix`. */
+static bool precedes_children(struct span name, struct span prefix)
+{
+	return span_starts(name, prefix) && (uint8_t)name.data[prefix.size] < ';';
+}
+
+/*
+ * A stack's bytes are a run of tokens, `name;` and a last `name`, none of which can be cut short
+ * by another. So stacks compare as the ranks of their tokens do. Rank 0 is left for "no more".
+ */
+static void rank_names(struct ordering *ordering)
+{
+	struct profile *profile = ordering->profile;
+	uint32_t count = interner_count(&profile->names), rank = 0;
+	uint32_t *order = sort_spans(profile->names.strings.items, count, profile->threads);
+	size_t open = 0; /* names whose `name;` is yet to come are kept at the start of `order` */
+
+	free(profile->ranks);
+	profile->ranks = memory_alloc(count, sizeof *profile->ranks);
+	for (uint32_t i = 0; i < count; i++) {
+		uint32_t frame = order[i];
+
+		while (open && !precedes_children(profile_name(profile, frame),
+		                                  profile_name(profile, order[open - 1])))
+			profile->ranks[order[--open]][1] = ++rank;
+		profile->ranks[frame][0] = ++rank;
+		order[open++] = frame;
+	}
+	while (open)
+		profile->ranks[order[--open]][1] = ++rank;
+	free(order);
+	ordering->rank_bits = 32 - (unsigned)__builtin_clz(rank | 1);
+	ordering->ranks_per_key = 63 / ordering->rank_bits;
+}
+
+static void set_stack_keys(const void *context, struct sort_item *items, size_t count, size_t level)
+{
+	const struct ordering *ordering = context;
+	uint32_t(*ranks)[2] = ordering->profile->ranks;
+	size_t first = level * ordering->ranks_per_key, end = first + ordering->ranks_per_key;
+	unsigned bits = ordering->rank_bits;
+
+	for (size_t i = 0; i < count; i++) {
+		struct stack *stack = items[i].thing;
+		uint64_t key = 0;
+		size_t depth, stop;
+
+		if (i + STACKS_AHEAD < count) {
+			const struct stack *ahead = items[i + STACKS_AHEAD].thing;
+
+			PREFETCH(&ahead->depth);
+			PREFETCH(&ahead->frames[end]);
+		}
+		if (!level)
+			mend_root(ordering, stack);
+		depth = stack->depth;
+		stop = MIN(end, depth);
+		for (size_t at = first; at < stop; at++)
+			key = key << bits | ranks[stack->frames[at]][at + 1 < depth];
+		items[i].key = key << (end - stop) * bits << 1 | (end < depth);
+	}
+}
+
+/* Not with vectors, which would read on into a weight that another thread is summing. */
+static uint32_t shared_frames(const struct stack *a, const struct stack *b)
+{
+	uint32_t shared = 0, most = MIN(a->depth, b->depth);
+
+	while (shared < most && a->frames[shared] == b->frames[shared])
+		shared++;
+	return shared;
+}
+
+static void note_too_large(struct ordering *ordering, size_t index)
+{
+	size_t first = ordering->first_too_large;
+
+	while (index < first &&
+	       !atomic_compare_exchange_weak(&ordering->first_too_large, &first, index))
+		;
+}
+
+/* Sums each run of equal stacks that starts in this range into its first. */
+static void sum_runs(void *context, size_t first, size_t end)
+{
+	struct ordering *ordering = context;
+	struct sort_item *items = ordering->items;
+	size_t count = ordering->profile->stacks.count, leader = SIZE_MAX;
+
+	for (size_t i = first; i < end || leader != SIZE_MAX; i++) {
+		const struct stack *stack = i < count ? items[i].thing : NULL;
+		const struct stack *last = i ? items[i - 1].thing : NULL;
+		uint32_t shared = stack && last ? shared_frames(stack, last) : 0;
+		bool repeats = stack && last && shared == stack->depth && shared == last->depth;
+		struct stack *sum = leader == SIZE_MAX ? NULL : items[leader].thing;
+
+		if (i + STACKS_AHEAD < count)
+			stack_prefetch(items[i + STACKS_AHEAD].thing);
+		if (i < end)
+			items[i].key = shared | (repeats ? DROPPED : 0);
+		if (repeats && sum) {
+			weight_add(&sum->value, stack->value);
+			weight_add(&sum->before, stack->before);
+		}
+		if (repeats)
+			continue;
+		if (sum && !sum->value && !sum->before)
+			items[leader].key |= DROPPED;
+		if (sum && !(weight_fits(sum->value) && weight_fits(sum->before)))
+			note_too_large(ordering, leader);
+		leader = i < end ? i : SIZE_MAX;
+	}
+}
+
+static void keep_survivors(struct ordering *ordering)
+{
+	struct profile *profile = ordering->profile;
+	uint32_t shared = UINT32_MAX;
+	size_t kept = 0;
+
+	free(profile->shared);
+	profile->shared = memory_alloc(profile->stacks.count, sizeof *profile->shared);
+	for (size_t i = 0; i < profile->stacks.count; i++) {
+		struct sort_item item = ordering->items[i];
+		bool stays = !(item.key & DROPPED);
+
+		shared = MIN(shared, (uint32_t)item.key);
+		profile->stacks.items[kept] = item.thing;
+		profile->shared[kept] = shared;
+		shared |= -(uint32_t)stays;
+		kept += stays;
+	}
+	profile->stacks.count = kept;
+}
+
+bool profile_sort(struct profile *profile, struct error *error)
+{
+	struct ordering ordering = { .profile = profile, .first_too_large = SIZE_MAX };
+	size_t count = profile->stacks.count;
+	bool ok;
+
+	assert(!profile->queue.count);
+	hash_release(&profile->index);
+	choose_roots(&ordering);
+	rank_names(&ordering);
+	ordering.items = memory_alloc(count, sizeof *ordering.items);
+	parallel_for(profile->threads, count, 16 * STACKS_GRAIN, make_items, &ordering);
+	if (!profile->keeps_order)
+		sort_items(ordering.items, count, set_stack_keys, &ordering, profile->threads);
+	else
+		for (size_t i = 0; i < count; i++)
+			mend_root(&ordering, ordering.items[i].thing);
+	parallel_for(profile->threads, count, STACKS_GRAIN, sum_runs, &ordering);
+	ok = ordering.first_too_large == SIZE_MAX ||
+	     fail_at_stack(profile, ordering.items[ordering.first_too_large].thing, error,
+	                   SUM_TOO_LARGE);
+	keep_survivors(&ordering);
+	free(ordering.items);
+	free(ordering.roots);
+	return ok;
+}
+
+void profile_sort_partial(struct profile *profile)
+{
+	struct error ignored;
+
+	profile_sort(profile, &ignored);
+}

@@ -1,0 +1,178 @@
+#include "profile/tree.h"
+
+static weight size_of(const struct stack *stack)
+{
+	return MAX(weight_abs(stack->value), weight_abs(stack->before));
+}
+
+void tree_init(struct tree *tree, const struct profile *profile)
+{
+	size_t count = profile->stacks.count;
+	bool sizes_differ = profile->compares;
+
+	*tree = (struct tree){
+		.profile = profile,
+		.totals = memory_alloc(count + 1, sizeof(weight)),
+		.positions = ids_new(interner_count(&profile->names)),
+	};
+	tree->totals[0] = 0;
+	for (size_t i = 0; i < count; i++) {
+		weight value = profile_stack(profile, i)->value;
+
+		tree->totals[i + 1] = tree->totals[i] + value;
+		sizes_differ |= value < 0;
+	}
+	if (!sizes_differ)
+		return;
+	tree->befores = memory_alloc(count + 1, sizeof(weight));
+	tree->sizes = memory_alloc(count + 1, sizeof(weight));
+	tree->befores[0] = tree->sizes[0] = 0;
+	for (size_t i = 0; i < count; i++) {
+		const struct stack *stack = profile_stack(profile, i);
+
+		tree->befores[i + 1] = tree->befores[i] + stack->before;
+		tree->sizes[i + 1] = tree->sizes[i] + size_of(stack);
+	}
+}
+
+void tree_release(struct tree *tree)
+{
+	free(tree->totals);
+	free(tree->befores);
+	free(tree->sizes);
+	free(tree->positions);
+}
+
+static struct node node_of_range(const struct tree *tree, uint32_t first, uint32_t end)
+{
+	struct node node = { .frame = NO_ID, .first = first, .end = end };
+
+	node.size = node.total = tree->totals[end] - tree->totals[first];
+	if (tree->sizes) {
+		node.before = tree->befores[end] - tree->befores[first];
+		node.size = tree->sizes[end] - tree->sizes[first];
+	}
+	return node;
+}
+
+struct node tree_root(const struct tree *tree)
+{
+	return node_of_range(tree, 0, (uint32_t)tree->profile->stacks.count);
+}
+
+weight tree_offset(const struct tree *tree, const struct node *node)
+{
+	return (tree->sizes ? tree->sizes : tree->totals)[node->first];
+}
+
+/* Siblings such as `a.x` sort between `a` and `a;b`, so `a` may have been met already. */
+static void add_child(struct tree *tree, struct nodes *children, size_t start, struct node child)
+{
+	size_t position = start + tree->positions[child.frame];
+
+	if (!tree->profile->keeps_order && position < children->count &&
+	    children->items[position].frame == child.frame) {
+		const struct node *leaf = &children->items[position];
+
+		child.self = leaf->self;
+		child.total += leaf->total;
+		child.before += leaf->before;
+		child.size += leaf->size;
+		children->items[position] = child;
+		return;
+	}
+	tree->positions[child.frame] = (uint32_t)(children->count - start);
+	ARRAY_PUSH(*children, child);
+}
+
+struct sibling {
+	weight key;
+	uint32_t rank;
+	struct node node;
+};
+
+static int compare_siblings(const void *first, const void *second)
+{
+	const struct sibling *a = first, *b = second;
+
+	return a->key != b->key ? COMPARE(b->key, a->key) : COMPARE(a->rank, b->rank);
+}
+
+static void sort_siblings(const struct tree *tree, struct node *siblings, size_t count,
+                          enum sibling_order order)
+{
+	struct sibling *sorted = memory_alloc(count, sizeof *sorted);
+
+	for (size_t i = 0; i < count; i++) {
+		const struct node *node = &siblings[i];
+		weight key = order == BY_TOTAL ? node->total : node->size;
+
+		sorted[i] = (struct sibling){ order == BY_NAME ? 0 : key,
+			                      tree->profile->ranks[node->frame][0], *node };
+	}
+	memory_sort(sorted, count, sizeof *sorted, compare_siblings);
+	for (size_t i = 0; i < count; i++)
+		siblings[i] = sorted[i].node;
+	free(sorted);
+}
+
+void tree_children(struct tree *tree, struct node parent, enum sibling_order order,
+                   struct nodes *children)
+{
+	const struct profile *profile = tree->profile;
+	size_t start = children->count;
+
+	for (uint32_t first = parent.first, end; first < parent.end; first = end) {
+		const struct stack *stack = profile->stacks.items[first];
+		struct node child;
+
+		for (end = first + 1; end < parent.end && profile->shared[end] > parent.depth;
+		     end++)
+			;
+		if (stack->depth == parent.depth)
+			continue;
+		child = node_of_range(tree, first, end);
+		child.frame = stack->frames[parent.depth];
+		child.depth = parent.depth + 1;
+		child.self = stack->depth == child.depth ? stack->value : 0;
+		add_child(tree, children, start, child);
+	}
+	if (order != AS_STORED && children->count - start > 1)
+		sort_siblings(tree, children->items + start, children->count - start, order);
+}
+
+void tree_walk_start(struct tree_walk *walk, const struct profile *profile,
+                     enum sibling_order order)
+{
+	*walk = (struct tree_walk){ .order = order };
+	tree_init(&walk->tree, profile);
+	ARRAY_PUSH(walk->waiting, tree_root(&walk->tree));
+}
+
+bool tree_walk_next(struct tree_walk *walk, struct node *node)
+{
+	if (!walk->waiting.count)
+		return false;
+	*node = walk->waiting.items[--walk->waiting.count];
+	return true;
+}
+
+size_t tree_walk_descend(struct tree_walk *walk, struct node node)
+{
+	size_t start = walk->waiting.count;
+
+	tree_children(&walk->tree, node, walk->order, &walk->waiting);
+	for (size_t low = start, high = walk->waiting.count; low + 1 < high; low++) {
+		struct node child = walk->waiting.items[--high];
+
+		walk->waiting.items[high] = walk->waiting.items[low];
+		walk->waiting.items[low] = child;
+	}
+	return walk->waiting.count - start;
+}
+
+void tree_walk_release(struct tree_walk *walk)
+{
+	tree_release(&walk->tree);
+	ARRAY_RELEASE(walk->waiting);
+}
