@@ -1,6 +1,6 @@
 /* bpftrace2folded: collapse the maps that bpftrace prints. */
 #include "cli/profiles.h"
-#include "format/bpftrace.h"
+#include "formats/bpftrace/bpftrace.h"
 #include "profile/names.h"
 
 static const struct about about = {

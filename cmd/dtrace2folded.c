@@ -1,6 +1,6 @@
 /* dtrace2folded: collapse DTrace's stack aggregations. */
 #include "cli/profiles.h"
-#include "format/dtrace.h"
+#include "formats/dtrace/dtrace.h"
 #include "profile/names.h"
 
 static const struct about about = {

@@ -1,6 +1,6 @@
 /* folded-diff: compare two profiles. */
 #include "cli/profiles.h"
-#include "format/folded.h"
+#include "formats/folded/folded.h"
 
 static const struct about about = {
 	.name = "folded-diff",

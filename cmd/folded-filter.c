@@ -1,6 +1,6 @@
 /* folded-filter: select and reshape stacks by their frames. */
 #include "cli/profiles.h"
-#include "format/folded.h"
+#include "formats/folded/folded.h"
 #include "ops/filter.h"
 #include "profile/names.h"
 #include "profile/order.h"

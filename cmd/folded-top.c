@@ -1,6 +1,6 @@
 /* folded-top: rank functions by weight. */
 #include "cli/profiles.h"
-#include "format/folded.h"
+#include "formats/folded/folded.h"
 #include "ops/filter.h"
 #include "profile/order.h"
 

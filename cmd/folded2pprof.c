@@ -1,7 +1,7 @@
 /* folded2pprof: write folded stacks as a pprof profile. */
 #include "cli/pprof_output.h"
 #include "cli/profiles.h"
-#include "pprof/from_folded.h"
+#include "formats/pprof/from_folded.h"
 
 static const struct about about = {
 	.name = "folded2pprof",

@@ -1,6 +1,6 @@
 /* folded2svg: draw a flame graph. */
 #include "cli/profiles.h"
-#include "format/folded.h"
+#include "formats/folded/folded.h"
 #include "report/flame/flame.h"
 
 static const struct about about = {

@@ -1,6 +1,6 @@
 /* folded2tree: write a profile's call tree. */
 #include "cli/profiles.h"
-#include "format/pyroscope.h"
+#include "formats/pyroscope/pyroscope.h"
 #include "report/tree_write.h"
 
 enum { AS_TABLE, AS_JSON, AS_PYROSCOPE };

@@ -1,6 +1,6 @@
 /* perf2folded: collapse the samples that perf script prints. */
 #include "cli/profiles.h"
-#include "format/perf.h"
+#include "formats/perf/perf.h"
 #include "profile/names.h"
 
 static const struct about about = {

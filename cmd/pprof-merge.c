@@ -1,6 +1,6 @@
 /* pprof-merge: merge pprof profiles without loss. */
 #include "cli/pprof_output.h"
-#include "pprof/merge.h"
+#include "formats/pprof/merge.h"
 
 static const struct about about = {
 	.name = "pprof-merge",

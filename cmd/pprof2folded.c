@@ -1,6 +1,6 @@
 /* pprof2folded: print pprof profiles as folded stacks. */
 #include "cli/profiles.h"
-#include "pprof/to_folded.h"
+#include "formats/pprof/to_folded.h"
 
 static const struct about about = {
 	.name = "pprof2folded",

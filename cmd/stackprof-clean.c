@@ -1,8 +1,8 @@
 /* stackprof-clean: put Ruby's garbage collection and IO wait back under their cause. */
 #include "cli/profiles.h"
-#include "stackprof/fold.h"
-#include "stackprof/json_write.h"
-#include "stackprof/load.h"
+#include "formats/stackprof/fold.h"
+#include "formats/stackprof/json_write.h"
+#include "formats/stackprof/load.h"
 
 enum { WEIGH_SAMPLES, WEIGH_TIME };
 

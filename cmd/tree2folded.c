@@ -1,6 +1,6 @@
 /* tree2folded: print Pyroscope's trees as folded stacks. */
 #include "cli/profiles.h"
-#include "format/pyroscope.h"
+#include "formats/pyroscope/pyroscope.h"
 
 static const struct about about = {
 	.name = "tree2folded",

@@ -6,8 +6,8 @@
 #define CLI_CLI_H
 
 #include "cli/help.h"
-#include "format/job.h"
 #include "io/output.h"
+#include "read/job.h"
 
 enum { EXIT_NEGATIVE = 1, EXIT_TROUBLE = 2 };
 

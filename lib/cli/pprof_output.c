@@ -1,7 +1,7 @@
 #include "cli/pprof_output.h"
 
+#include "formats/pprof/encode.h"
 #include "io/gzip.h"
-#include "pprof/encode.h"
 
 /* Level 10 takes five times as long as 8 on samples, but no longer on tables, and gains more there.
  */

@@ -3,7 +3,7 @@
 #define CLI_PPROF_OUTPUT_H
 
 #include "cli/cli.h"
-#include "pprof/model.h"
+#include "formats/pprof/model.h"
 
 /* Stands for a mix of levels; see cli_finish_pprof(). */
 #define PPROF_DEFAULT_LEVEL UINT64_MAX

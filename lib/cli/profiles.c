@@ -1,6 +1,6 @@
 #include "cli/profiles.h"
 
-#include "format/folded.h"
+#include "formats/folded/folded.h"
 #include "profile/order.h"
 
 #define SCREEN_ROWS 20

@@ -3,7 +3,7 @@
 #define CLI_PROFILES_H
 
 #include "cli/cli.h"
-#include "format/events.h"
+#include "read/events.h"
 #include "report/table.h"
 
 /* An empty profile that uses the program's threads. */

@@ -4,10 +4,10 @@
 #include <unistd.h>
 
 #include "base/system.h"
-#include "format/folded.h"
-#include "format/reader.h"
+#include "formats/folded/folded.h"
 #include "io/temporary.h"
 #include "profile/order.h"
+#include "read/reader.h"
 
 /* Runs merged at once: files cost a descriptor each, and every run some buffers. */
 #define MOST_FILES 48

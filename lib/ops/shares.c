@@ -7,13 +7,13 @@
 #include <inttypes.h>
 
 #include "base/sort.h"
-#include "format/folded.h"
-#include "format/reader.h"
+#include "formats/folded/folded.h"
+#include "formats/pprof/from_folded.h"
+#include "formats/pprof/reader.h"
+#include "formats/pprof/to_folded.h"
 #include "ops/rank.h"
-#include "pprof/from_folded.h"
-#include "pprof/reader.h"
-#include "pprof/to_folded.h"
 #include "profile/order.h"
+#include "read/reader.h"
 
 enum { NAME, SYSTEM_NAME, FILE_NAME, STRINGS_OF_PART };
 

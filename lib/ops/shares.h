@@ -3,9 +3,9 @@
 #define OPS_SHARES_H
 
 #include "base/string_list.h"
-#include "format/job.h"
-#include "pprof/types.h"
+#include "formats/pprof/types.h"
 #include "profile/profile.h"
+#include "read/job.h"
 
 enum share_key { BY_SITE, BY_SELF, BY_FUNCTION_TOTAL, BY_STACK };
 

@@ -1,6 +1,6 @@
 #include "ops/sorted.h"
 
-#include "format/folded.h"
+#include "formats/folded/folded.h"
 #include "io/temporary.h"
 #include "profile/order.h"
 

@@ -3,8 +3,8 @@
 #define OPS_SORTED_H
 
 #include "base/weight.h"
-#include "format/job.h"
 #include "io/output.h"
+#include "read/job.h"
 
 /* A sorted input: one of the job's files, or a part of a temporary one that we wrote. */
 struct run {

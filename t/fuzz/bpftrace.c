@@ -1,4 +1,4 @@
-#include "format/bpftrace.h"
+#include "formats/bpftrace/bpftrace.h"
 #include "../support/fuzz.h"
 
 void fuzz(struct span input)

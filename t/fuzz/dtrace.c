@@ -1,4 +1,4 @@
-#include "format/dtrace.h"
+#include "formats/dtrace/dtrace.h"
 #include "../support/fuzz.h"
 
 void fuzz(struct span input)

@@ -1,4 +1,4 @@
-#include "format/folded.h"
+#include "formats/folded/folded.h"
 #include "../support/fuzz.h"
 #include "ops/merge.h"
 

@@ -1,5 +1,5 @@
 #include "../support/fuzz.h"
-#include "stackprof/marshal.h"
+#include "formats/stackprof/marshal.h"
 
 void fuzz(struct span input)
 {

@@ -1,4 +1,4 @@
-#include "stackprof/marshal.h"
+#include "formats/stackprof/marshal.h"
 #include "../support/fuzz.h"
 
 void fuzz(struct span input)

@@ -1,4 +1,4 @@
-#include "format/perf.h"
+#include "formats/perf/perf.h"
 #include "../support/fuzz.h"
 
 void fuzz(struct span input)

@@ -1,8 +1,8 @@
 #include "../support/fuzz.h"
+#include "formats/pprof/encode.h"
+#include "formats/pprof/merge.h"
+#include "formats/pprof/to_folded.h"
 #include "ops/shares.h"
-#include "pprof/encode.h"
-#include "pprof/merge.h"
-#include "pprof/to_folded.h"
 
 void fuzz(struct span input)
 {

@@ -1,4 +1,4 @@
-#include "pprof/signatures.h"
+#include "formats/pprof/signatures.h"
 #include "../support/fuzz.h"
 
 void fuzz(struct span input)

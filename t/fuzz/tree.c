@@ -1,5 +1,5 @@
 #include "../support/fuzz.h"
-#include "format/pyroscope.h"
+#include "formats/pyroscope/pyroscope.h"
 
 void fuzz(struct span input)
 {

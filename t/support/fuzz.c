@@ -2,11 +2,11 @@
 
 #include <stdio.h>
 
-#include "format/folded.h"
+#include "formats/folded/folded.h"
+#include "formats/stackprof/fold.h"
+#include "formats/stackprof/json_write.h"
+#include "formats/stackprof/load.h"
 #include "profile/names.h"
-#include "stackprof/fold.h"
-#include "stackprof/json_write.h"
-#include "stackprof/load.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

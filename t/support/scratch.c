@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "format/folded.h"
+#include "formats/folded/folded.h"
 #include "io/temporary.h"
 #include "profile/order.h"
 

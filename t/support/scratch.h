@@ -2,8 +2,8 @@
 #ifndef T_SCRATCH_H
 #define T_SCRATCH_H
 
-#include "format/events.h"
 #include "io/output.h"
+#include "read/events.h"
 
 #define SCRATCH_FILES 4
 

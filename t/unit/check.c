@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "format/folded.h"
+#include "formats/folded/folded.h"
 #include "profile/order.h"
 
 #define MOST_SHOWN 3000

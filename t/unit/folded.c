@@ -1,7 +1,7 @@
-#include "format/folded.h"
+#include "formats/folded/folded.h"
 
 #include "check.h"
-#include "format/pyroscope.h"
+#include "formats/pyroscope/pyroscope.h"
 #include "ops/merge.h"
 
 static int compare_lines(const void *a, const void *b)

@@ -1,10 +1,10 @@
 #include "check.h"
+#include "formats/pprof/encode.h"
+#include "formats/pprof/from_folded.h"
+#include "formats/pprof/merge.h"
+#include "formats/pprof/to_folded.h"
 #include "io/gzip.h"
 #include "ops/similar.h"
-#include "pprof/encode.h"
-#include "pprof/from_folded.h"
-#include "pprof/merge.h"
-#include "pprof/to_folded.h"
 
 /* Releases the model. */
 static struct buffer *encoded(struct pprof *pprof)

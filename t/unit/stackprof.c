@@ -1,7 +1,7 @@
 #include "check.h"
-#include "stackprof/fold.h"
-#include "stackprof/json_write.h"
-#include "stackprof/load.h"
+#include "formats/stackprof/fold.h"
+#include "formats/stackprof/json_write.h"
+#include "formats/stackprof/load.h"
 
 static const char *const names[] = { "<main>",    "Cart#total",       "(garbage collection)",
 	                             "(marking)", "Puma::Single#run", "Thread#join" };

@@ -1,8 +1,8 @@
 /* Prints random records as each tracer would, and checks that any cut of them reads back. */
 #include "check.h"
-#include "format/bpftrace.h"
-#include "format/dtrace.h"
-#include "format/perf.h"
+#include "formats/bpftrace/bpftrace.h"
+#include "formats/dtrace/dtrace.h"
+#include "formats/perf/perf.h"
 
 enum key { KEY_STACK, KEY_STRING, KEY_INT32, KEY_INT64 };
 

@@ -1,7 +1,7 @@
 #include "ops/trim.h"
 
 #include "check.h"
-#include "format/folded.h"
+#include "formats/folded/folded.h"
 
 #define STUB "[other]"
 

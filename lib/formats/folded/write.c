@@ -1,0 +1,133 @@
+#include "base/parallel.h"
+#include "formats/folded/folded.h"
+
+#define STACKS_TO_MEASURE 32
+#define BLOCKS_ALONE 2
+/* Names are copied in whole steps of this, which the arena's slack allows. */
+#define COPY_STEP 32
+
+struct scribe {
+	struct buffer text;
+	ARRAY(size_t) starts; /* of each frame of the last line, and of one more, from its start */
+};
+
+struct writing {
+	const struct profile *profile;
+	struct output *output;
+	size_t stacks_per_block;
+	struct {
+		_Alignas(64) struct scribe scribe; /* on its own cache line */
+	} workers[MAX_THREADS];
+};
+
+/* Appends a line. Its first `shared` frames are copied from the line at `last`. */
+static void add_line(const struct profile *profile, struct scribe *scribe,
+                     const struct stack *stack, uint32_t shared, size_t last)
+{
+	const struct span *names = profile->names.strings.items;
+	size_t *starts;
+	char *line;
+
+	scribe->starts.count = shared + 1;
+	ARRAY_RESERVE(scribe->starts, stack->depth);
+	starts = scribe->starts.items;
+	for (uint32_t level = shared; level < stack->depth; level++)
+		starts[level + 1] = starts[level] + names[stack->frames[level]].size + 1;
+
+	line = buffer_reserve(&scribe->text, starts[stack->depth] + COPY_STEP);
+	if (shared) {
+		memcpy(line, scribe->text.data + last, starts[shared]);
+		line[starts[shared] - 1] = ';';
+	}
+	for (uint32_t level = shared; level < stack->depth; level++) {
+		struct span name = names[stack->frames[level]];
+		char *into = line + starts[level];
+		size_t copied = 0;
+
+		do
+			memcpy(into + copied, name.data + copied, COPY_STEP);
+		while ((copied += COPY_STEP) < name.size);
+		into[name.size] = ';';
+	}
+	line[starts[stack->depth] - 1] = ' ';
+	scribe->text.size += starts[stack->depth];
+	if (profile->compares) {
+		buffer_add_weight(&scribe->text, stack->before);
+		buffer_add_char(&scribe->text, ' ');
+	}
+	buffer_add_weight(&scribe->text, stack->value);
+	buffer_add_char(&scribe->text, '\n');
+}
+
+static const struct span *leaf_name(const struct profile *profile, size_t index)
+{
+	const struct stack *stack = profile->stacks.items[MIN(index, profile->stacks.count - 1)];
+
+	return &profile->names.strings.items[stack->frames[stack->depth - 1]];
+}
+
+static void format_block(void *context, unsigned worker, size_t block)
+{
+	struct writing *writing = context;
+	const struct profile *profile = writing->profile;
+	struct scribe *scribe = &writing->workers[worker].scribe;
+	size_t first = block * writing->stacks_per_block, last = 0;
+	size_t end = MIN(first + writing->stacks_per_block, profile->stacks.count);
+
+	scribe->text.size = scribe->starts.count = 0;
+	ARRAY_PUSH(scribe->starts, 0);
+	for (size_t i = first; i < end; i++) {
+		size_t start = scribe->text.size;
+
+		/* Leaves are the names least likely to be in the cache. */
+		PREFETCH(leaf_name(profile, i + STACKS_AHEAD / 2));
+		PREFETCH(leaf_name(profile, i + STACKS_AHEAD / 4)->data);
+		add_line(profile, scribe, profile_stack(profile, i),
+		         i > first ? profile->shared[i] : 0, last);
+		last = start;
+	}
+}
+
+static bool write_block(void *context, unsigned worker, size_t block)
+{
+	struct writing *writing = context;
+
+	(void)block;
+	return output_write(writing->output, buffer_span(&writing->workers[worker].scribe.text));
+}
+
+/* About as many stacks as fill a block of output. */
+static size_t stacks_per_block(const struct profile *profile)
+{
+	size_t measured = MIN(profile->stacks.count, STACKS_TO_MEASURE), bytes = 1;
+
+	for (size_t i = 0; i < measured; i++) {
+		const struct stack *stack =
+			profile->stacks.items[i * profile->stacks.count / measured];
+
+		for (uint32_t level = 0; level < stack->depth; level++)
+			bytes += profile_name(profile, stack->frames[level]).size + 1;
+	}
+	return MIN(OUTPUT_BLOCK * measured / bytes, STACKS_GRAIN) + 1;
+}
+
+void folded_write(const struct profile *profile, struct output *output)
+{
+	struct writing writing = { .profile = profile,
+		                   .output = output,
+		                   .stacks_per_block = stacks_per_block(profile) };
+	struct pipeline pipeline = {
+		.count = (profile->stacks.count + writing.stacks_per_block - 1) /
+		         writing.stacks_per_block,
+		.alone = BLOCKS_ALONE,
+		.prepare = format_block,
+		.deliver = write_block,
+		.context = &writing,
+	};
+
+	parallel_pipeline(profile->threads, &pipeline);
+	for (size_t i = 0; i < MAX_THREADS; i++) {
+		buffer_release(&writing.workers[i].scribe.text);
+		ARRAY_RELEASE(writing.workers[i].scribe.starts);
+	}
+}

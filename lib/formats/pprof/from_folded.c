@@ -1,0 +1,175 @@
+#include "formats/pprof/from_folded.h"
+
+#include "base/text.h"
+
+#define UNSYMBOLIZED SPAN("unsymbolized module")
+
+/* What a name has become. */
+struct known_frame {
+	uint32_t location; /* 0 until it is used */
+	const struct signature_rule *rule;
+};
+
+struct exporter {
+	struct pprof *pprof;
+	const struct profile *profile;
+	const struct export_options *options;
+	struct known_frame *known;
+	struct interner signatures; /* those met so far */
+	struct frames label_sets;   /* for each of them */
+	struct pprof_batch samples;
+	int64_t values[HASH_BATCH]; /* of those */
+	struct buffer record;
+};
+
+uint32_t pprof_add_text(struct pprof *pprof, struct span text)
+{
+	struct buffer valid = { 0 };
+	uint32_t index = interner_find(&pprof->strings, text);
+
+	if (index != NO_ID)
+		return index;
+	text_add_utf8(&valid, text);
+	index = interner_add(&pprof->strings, buffer_span(&valid));
+	buffer_release(&valid);
+	return index;
+}
+
+struct name_parts pprof_split_frame(struct span frame)
+{
+	return name_is_address(frame) ? (struct name_parts){ UNSYMBOLIZED, frame }
+	                              : name_split(frame);
+}
+
+static void add_frame(struct exporter *exporter, uint32_t frame)
+{
+	struct pprof *pprof = exporter->pprof;
+	struct span name = profile_name(exporter->profile, frame);
+	struct name_parts parts = pprof_split_frame(name);
+	struct pprof_function function = { .name = pprof_add_text(pprof, parts.function) };
+	struct pprof_location location = { 0 };
+	struct pprof_line line = { 0 };
+
+	function.system_name = pprof_add_text(pprof, parts.module);
+	line.function = pprof_add_function(pprof, function);
+	/* Saying that it has functions keeps pprof from looking for the binary. */
+	if (parts.function.size < name.size)
+		location.mapping = pprof_add_mapping(
+			pprof, &(struct pprof_mapping){ .file = function.system_name,
+		                                        .has_functions = true });
+	exporter->record.size = 0;
+	buffer_add_bytes(&exporter->record, &location, sizeof location);
+	buffer_add_bytes(&exporter->record, &line, sizeof line);
+	exporter->known[frame] = (struct known_frame){
+		interner_add(&pprof->locations, buffer_span(&exporter->record)) + 1,
+		signatures_for_function(&exporter->options->signatures, parts.function)
+	};
+}
+
+static struct pprof_label text_label(struct pprof *pprof, struct key_value pair)
+{
+	uint32_t key = pprof_add_text(pprof, pair.key);
+
+	return (struct pprof_label){ .key = key, .text = pprof_add_text(pprof, pair.value) };
+}
+
+static uint32_t labels_with(struct exporter *exporter, struct span signature)
+{
+	uint32_t id = interner_add(&exporter->signatures, signature);
+
+	if (id == exporter->label_sets.count) {
+		ARRAY(struct pprof_label) labels = { 0 };
+
+		for (size_t i = 0; i < exporter->options->labels.count; i++)
+			ARRAY_PUSH(labels,
+			           text_label(exporter->pprof, exporter->options->labels.items[i]));
+		if (signature.size)
+			ARRAY_PUSH(labels,
+			           text_label(exporter->pprof,
+			                      (struct key_value){ SPAN("signature"), signature }));
+		ARRAY_PUSH(exporter->label_sets,
+		           pprof_add_labels(exporter->pprof, labels.items, labels.count));
+		ARRAY_RELEASE(labels);
+	}
+	return exporter->label_sets.items[id];
+}
+
+static bool whole_value(const struct exporter *exporter, const struct stack *stack, int64_t *value,
+                        struct error *error)
+{
+	weight scale = exporter->options->scale;
+	weight whole = weight_scale(stack->value, scale ? scale : WEIGHT(1), WEIGHT(WEIGHT_ONE),
+	                            ROUND_NEAREST);
+
+	*value = (int64_t)whole;
+	if (*value == whole && (scale || WEIGHT(whole) == stack->value))
+		return true;
+	return fail_at_stack(
+		exporter->profile, stack, error,
+		*value == whole
+			? "is a fraction, and pprof holds only integers; use --scale F, as in --scale 1000"
+			: "overflows a 64-bit integer when scaled; use a smaller --scale");
+}
+
+static bool add_samples(struct exporter *exporter, struct error *error)
+{
+	size_t count = pprof_batch_add(&exporter->samples, &exporter->pprof->samples);
+
+	for (size_t i = 0; i < count; i++)
+		if (!pprof_accumulate(
+			    pprof_sample_values(exporter->pprof, exporter->samples.indexes[i]),
+			    exporter->values[i], 1, error))
+			return false;
+	return true;
+}
+
+static bool add_stack(struct exporter *exporter, const struct stack *stack, struct error *error)
+{
+	const struct signatures *signatures = &exporter->options->signatures;
+	const struct signature_rule *rule = NULL,
+				    *by_depth = signatures_for_depth(signatures, stack->depth);
+	struct pprof_sample *sample;
+	int64_t value;
+
+	if (!whole_value(exporter, stack, &value, error))
+		return false;
+	if (!value)
+		return true;
+	sample = pprof_batch_sample(&exporter->samples, stack->depth);
+	for (uint32_t level = 0; level < stack->depth; level++) {
+		const struct known_frame *known = &exporter->known[stack->frames[level]];
+
+		if (UNLIKELY(!known->location))
+			add_frame(exporter, stack->frames[level]);
+		sample->locations[stack->depth - 1 - level] = known->location;
+		rule = known->rule ? known->rule : rule;
+	}
+	rule = by_depth ? by_depth : rule;
+	sample->labels = labels_with(exporter, rule                        ? rule->value
+	                                       : signatures->fallback.size ? signatures->fallback
+	                                                                   : SPAN(""));
+	exporter->values[exporter->samples.count] = value;
+	return !pprof_batch_end_record(&exporter->samples) || add_samples(exporter, error);
+}
+
+bool pprof_from_folded(struct pprof *pprof, const struct profile *profile,
+                       const struct export_options *options, struct error *error)
+{
+	struct exporter exporter = {
+		.pprof = pprof,
+		.profile = profile,
+		.options = options,
+		.known = memory_zeroed(interner_count(&profile->names), sizeof(struct known_frame)),
+	};
+	bool ok = true;
+
+	for (size_t i = 0; ok && i < profile->stacks.count; i++)
+		ok = add_stack(&exporter, profile_stack(profile, i), error);
+	ok = ok && add_samples(&exporter, error);
+	free(exporter.known);
+	interner_release(&exporter.signatures);
+	ARRAY_RELEASE(exporter.label_sets);
+	buffer_release(&exporter.samples.bytes);
+	buffer_release(&exporter.record);
+	return ok;
+}

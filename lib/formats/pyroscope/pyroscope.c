@@ -1,0 +1,121 @@
+#include "formats/pyroscope/pyroscope.h"
+
+#include "base/varint.h"
+#include "profile/tree.h"
+#include "read/sniff.h"
+
+#define TREE_LIMIT ((size_t)2 << 30)
+
+struct stored_node {
+	struct span name;
+	uint64_t self, children;
+};
+
+bool pyroscope_check(const struct profile *profile, struct error *error)
+{
+	for (size_t i = 0; i < profile->stacks.count; i++) {
+		const struct stack *stack = profile_stack(profile, i);
+
+		if (stack->value < 0)
+			return fail_at_stack(profile, stack, error,
+			                     "is negative, which Pyroscope's tree cannot hold");
+		if (stack->value % WEIGHT_ONE)
+			return fail_at_stack(
+				profile, stack, error,
+				"is a fraction, which Pyroscope's tree cannot hold; use folded-filter --scale");
+	}
+	return true;
+}
+
+void pyroscope_write(const struct profile *profile, struct output *output)
+{
+	struct buffer *out = &output->pending;
+	struct tree_walk walk;
+	struct node node;
+
+	tree_walk_start(&walk, profile, BY_NAME);
+	while (output_drain(output) && tree_walk_next(&walk, &node)) {
+		struct span name = node.depth ? profile_name(profile, node.frame) : SPAN("");
+
+		buffer_add_varint(out, name.size);
+		buffer_add(out, name);
+		buffer_add_varint(out, node.self ? (uint64_t)(node.self / WEIGHT_ONE) : 0);
+		buffer_add_varint(out, tree_walk_descend(&walk, node));
+	}
+	tree_walk_release(&walk);
+}
+
+static bool take_node(struct span *bytes, struct stored_node *node, struct error *error)
+{
+	uint64_t size;
+
+	if (varint_take(bytes, &size) && size <= bytes->size) {
+		if (size > RECORD_LIMIT)
+			return FAIL(error, "a name is longer than the limit of 64 MiB");
+		node->name = span_head(*bytes, size);
+		*bytes = span_after(*bytes, size);
+		if (varint_take(bytes, &node->self) && varint_take(bytes, &node->children))
+			return node->self <= INT64_MAX ||
+			       FAIL(error, "a weight overflows a 64-bit integer");
+	}
+	return FAIL(error, "not a Pyroscope tree, or a truncated or damaged one");
+}
+
+bool pyroscope_parse(struct span bytes, struct profile *profile, struct error *error)
+{
+	ARRAY(uint64_t) unread = { 0 }; /* children, of the root and of each node on the path */
+	struct frames path = { 0 };
+	struct span rest = bytes;
+	struct stored_node node;
+	bool ok = true;
+
+	while ((rest.size || unread.count) && (ok = take_node(&rest, &node, error))) {
+		/* The root's name is arbitrary. */
+		if (unread.count) {
+			path.count = unread.count - 1;
+			ARRAY_PUSH(path, profile ? profile_frame(profile, node.name) : 0);
+			ARRAY_LAST(unread)--;
+		}
+		if (profile && node.self)
+			profile_add(profile, path.items, unread.count, WEIGHT(node.self));
+		ARRAY_PUSH(unread, node.children);
+		while (unread.count && !ARRAY_LAST(unread))
+			unread.count--;
+	}
+	if (profile)
+		profile_flush(profile);
+	ARRAY_RELEASE(unread);
+	ARRAY_RELEASE(path);
+	return ok || FAIL_IN(error, "at byte %zu", bytes.size - rest.size);
+}
+
+static bool read_file(const struct job *job, size_t file, struct buffer *bytes,
+                      struct profile *profile, struct error *error)
+{
+	struct input *input = path_open(&job->files.paths[file], error);
+	bool ok;
+
+	bytes->size = 0;
+	ok = input && input_read_all(input, bytes, TREE_LIMIT, error);
+	input_close(input);
+	if (!ok)
+		return false;
+	/* A file that may be skipped must not have been used in part. */
+	if ((!job->lenient || pyroscope_parse(buffer_span(bytes), NULL, error)) &&
+	    pyroscope_parse(buffer_span(bytes), profile, error))
+		return true;
+	sniff_explain(buffer_span(bytes), FORMAT_TREE, error);
+	return false;
+}
+
+bool pyroscope_read(const struct job *job, struct profile *profile, struct error *error)
+{
+	struct buffer bytes = { 0 };
+	bool ok = true;
+
+	for (size_t file = 0; ok && file < job->files.count; file++)
+		ok = read_file(job, file, &bytes, profile, error) ||
+		     job_skip_file(job, file, 0, error);
+	buffer_release(&bytes);
+	return ok;
+}

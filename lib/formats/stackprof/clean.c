@@ -1,0 +1,170 @@
+#include "formats/stackprof/clean.h"
+
+#include "profile/profile.h"
+
+/* Stackprof's own made-up frames have the ids 1, 3 and 5. */
+#define FIRST_FREE_ID 7
+#define IO_WAIT SPAN("(io wait)")
+
+enum role { ROLE_NONE, ROLE_GC, ROLE_IDLE, ROLE_JOIN };
+enum kind { KIND_UNKNOWN, KIND_ORDINARY, KIND_GC, KIND_IO, KIND_TORN };
+
+struct cleaner {
+	struct dump *dump;
+	uint8_t *roles;          /* by frame */
+	uint8_t *kinds;          /* by sequence, for those that were recorded */
+	struct dump_run io_wait; /* of count 0 until it is needed */
+	struct frames joined;
+};
+
+static enum role role_of(struct span name, const struct clean_rules *rules)
+{
+	for (size_t i = 0; i < rules->io_frames.count; i++)
+		if (span_equal(name, span_of(rules->io_frames.items[i])))
+			return ROLE_IDLE;
+	if (span_equal(name, SPAN("Puma::Single#run")) ||
+	    span_equal(name, SPAN("Puma::Cluster::Worker#run")))
+		return ROLE_IDLE;
+	if (span_equal(name, SPAN("(garbage collection)")))
+		return ROLE_GC;
+	return span_equal(name, SPAN("Thread#join")) ? ROLE_JOIN : ROLE_NONE;
+}
+
+static enum kind kind_of(const uint8_t *roles, struct sequence stack)
+{
+	enum role leaf;
+
+	if (!stack.count)
+		return KIND_ORDINARY;
+	if (roles[stack.items[0]] == ROLE_GC)
+		return KIND_GC;
+	/* Since Ruby 3, the C function that an idle frame waits in is recorded too. */
+	leaf = roles[stack.items[stack.count - 1]];
+	if (leaf == ROLE_IDLE || (leaf == ROLE_JOIN && stack.count > 1 &&
+	                          roles[stack.items[stack.count - 2]] == ROLE_IDLE))
+		return KIND_IO;
+	for (size_t i = 1; i < stack.count; i++)
+		if (roles[stack.items[i]] == ROLE_GC)
+			return KIND_TORN;
+	return KIND_ORDINARY;
+}
+
+static struct dump_run io_wait(struct cleaner *cleaner)
+{
+	struct dump *dump = cleaner->dump;
+	const uint32_t no_line = 0;
+	int64_t id = FIRST_FREE_ID;
+	uint32_t index;
+
+	if (cleaner->io_wait.count)
+		return cleaner->io_wait;
+	for (;; id++) {
+		index = dump_frame_index(dump, id);
+		if (!dump->frames.items[index].is_defined ||
+		    span_equal(dump->frames.items[index].name, IO_WAIT))
+			break;
+	}
+	dump->frames.items[index] =
+		(struct dump_frame){ id,       true, IO_WAIT,
+		                     SPAN(""), 0,    SPAN("\"name\":\"(io wait)\",\"file\":\"\"") };
+	cleaner->io_wait.stack = interner_add_bytes(&dump->sequences, &index, sizeof index);
+	cleaner->io_wait.lines = interner_add_bytes(&dump->sequences, &no_line, sizeof no_line);
+	cleaner->io_wait.count = 1;
+	return cleaner->io_wait;
+}
+
+static uint32_t join(struct cleaner *cleaner, uint32_t base, uint32_t tail)
+{
+	const struct sequence parts[] = { dump_sequence(cleaner->dump, base),
+		                          dump_sequence(cleaner->dump, tail) };
+
+	cleaner->joined.count = 0;
+	for (size_t part = 0; part < LENGTH(parts); part++)
+		for (size_t i = 0; i < parts[part].count; i++)
+			ARRAY_PUSH(cleaner->joined, parts[part].items[i]);
+	return interner_add_bytes(&cleaner->dump->sequences, cleaner->joined.items,
+	                          cleaner->joined.count * sizeof(uint32_t));
+}
+
+static void attach(struct cleaner *cleaner, struct dump_run base, struct dump_run tail,
+                   struct dump_run *run)
+{
+	run->stack = join(cleaner, base.stack, tail.stack);
+	if (cleaner->dump->has_lines)
+		run->lines = join(cleaner, base.lines, tail.lines);
+}
+
+/* Keeps the times of the samples from `first` to `end`, as far as there are any. */
+static void keep_times(struct dump_times *times, size_t first, size_t end, size_t *kept)
+{
+	for (; first < MIN(end, times->count); first++)
+		times->items[(*kept)++] = times->items[first];
+}
+
+static void append_run(struct dump *dump, struct dump_run run)
+{
+	dump->recorded += run.count;
+	if (dump->runs.count && ARRAY_LAST(dump->runs).stack == run.stack &&
+	    ARRAY_LAST(dump->runs).lines == run.lines)
+		ARRAY_LAST(dump->runs).count += run.count;
+	else
+		dump->runs.items[dump->runs.count++] = run;
+}
+
+static void reduce(struct dump_total *total, int64_t dropped)
+{
+	total->value = total->value > dropped ? total->value - dropped : 0;
+}
+
+static void apply_rules(struct cleaner *cleaner, const struct clean_rules *rules)
+{
+	struct dump *dump = cleaner->dump;
+	struct dump_run base = { NO_ID, NO_ID, 0 };
+	size_t count = dump->runs.count, kept_times[2] = { 0 };
+	struct dump_times *times[] = { &dump->timestamps, &dump->deltas };
+	int64_t read = 0;
+
+	dump->runs.count = 0;
+	dump->recorded = 0;
+	for (size_t i = 0; i < count; i++) {
+		struct dump_run run = dump->runs.items[i];
+		uint8_t *kind = &cleaner->kinds[run.stack];
+		unsigned action;
+
+		if (!*kind)
+			*kind = (uint8_t)kind_of(cleaner->roles, dump_sequence(dump, run.stack));
+		action = *kind == KIND_GC ? rules->gc : *kind == KIND_IO ? rules->io : CLEAN_KEEP;
+		read += run.count;
+		if (action == CLEAN_DROP) {
+			reduce(&dump->samples, run.count);
+			reduce(&dump->gc_samples, *kind == KIND_GC ? run.count : 0);
+			continue;
+		}
+		if (*kind == KIND_ORDINARY)
+			base = run;
+		if (action == CLEAN_ATTACH)
+			attach(cleaner, base, *kind == KIND_GC ? run : io_wait(cleaner), &run);
+		for (size_t which = 0; which < LENGTH(times); which++)
+			keep_times(times[which], (size_t)(read - run.count), (size_t)read,
+			           &kept_times[which]);
+		append_run(dump, run);
+	}
+	for (size_t which = 0; which < LENGTH(times); which++)
+		times[which]->count = kept_times[which];
+}
+
+void dump_clean(struct dump *dump, const struct clean_rules *rules)
+{
+	struct cleaner cleaner = {
+		.dump = dump,
+		.roles = memory_alloc(dump->frames.count, 1),
+		.kinds = memory_zeroed(interner_count(&dump->sequences), 1),
+	};
+
+	for (size_t i = 0; i < dump->frames.count; i++)
+		cleaner.roles[i] = (uint8_t)role_of(dump->frames.items[i].name, rules);
+	apply_rules(&cleaner, rules);
+	free(cleaner.roles);
+	free(cleaner.kinds);
+	ARRAY_RELEASE(cleaner.joined);
+}

@@ -1,0 +1,44 @@
+#include "formats/stackprof/load.h"
+
+#include "formats/stackprof/json_read.h"
+#include "formats/stackprof/marshal.h"
+#include "read/sniff.h"
+
+/* Links lead backward, so Marshal is read from memory. */
+static bool load_marshal(struct input *input, struct builder *builder)
+{
+	struct buffer bytes = { 0 };
+	bool ok = input_read_all(input, &bytes, SIZE_MAX, builder->error) &&
+	          marshal_read(buffer_span(&bytes), builder);
+
+	buffer_release(&bytes);
+	return ok;
+}
+
+static bool load_input(struct input *input, struct builder *builder, unsigned threads,
+                       uint64_t *line)
+{
+	char room[INPUT_HEAD];
+
+	if (span_starts(input_peek(input, room), MARSHAL_MAGIC)
+	            ? !load_marshal(input, builder)
+	            : !json_read(input, builder, threads, line))
+		return false;
+	*line = 0;
+	return builder_finish(builder);
+}
+
+bool dump_load(struct dump *dump, const struct job *job, size_t file, struct dump_wants wants,
+               uint64_t *line, struct error *error)
+{
+	struct input *input = sniff_open(&job->files.paths[file], FORMAT_STACKPROF, line, error);
+	struct builder builder;
+	bool ok;
+
+	builder_init(&builder, dump, wants, error);
+	/* Several files are read side by side instead. */
+	ok = input && load_input(input, &builder, job->files.count > 1 ? 1 : job->threads, line);
+	builder_release(&builder);
+	input_close(input);
+	return ok;
+}
