@@ -19,7 +19,8 @@ BINARIES := $(PROGRAMS:%=$(BUILD)/bin/%)
 WRAPPERS := $(notdir $(wildcard contrib/bin/*))
 LIBRARY := $(BUILD)/libfolded.a
 OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/*/*.c lib/*/*/*.c)) $(BUILD)/generated/profile.pb-c.o
-GENERATED := $(addprefix $(BUILD)/generated/,profile.pb-c.h flame.css.inc flame.js.inc)
+PAGE_PARTS := $(notdir $(wildcard lib/report/flame/*.css lib/report/flame/*.js))
+GENERATED := $(addprefix $(BUILD)/generated/,profile.pb-c.h $(PAGE_PARTS:%=%.inc))
 WITH_PROGRAMS = PATH='$(abspath $(BUILD))/bin:$(CURDIR)/contrib/bin':"$$PATH"
 
 .PHONY: all help deps demo clean FORCE
@@ -69,17 +70,15 @@ $(BUILD)/%.o: %.c $(BUILD)/flags | $(GENERATED)
 
 $(LIBRARY): $(OBJECTS)
 	rm -f $@
-	$(AR) rcs $@ $^
+	$(AR) qcs $@ $^
 
-# Each program links only what it calls, since under xargs loading a library is much of its time.
-ALL_LIBRARIES := -lprotobuf-c -ldeflate -lyajl -lpcre2-8 -lz
-$(filter %pprof $(BUILD)/bin/pprof%,$(BINARIES)): LIBRARIES := -lprotobuf-c -ldeflate
-$(BUILD)/bin/folded-filter $(BUILD)/bin/folded-top: LIBRARIES := -lpcre2-8
-$(BUILD)/bin/stackprof-clean: LIBRARIES := -lyajl
+# Each program loads only the libraries that it calls, since under xargs that is much of its time.
+ONLY_NEEDED := $(if $(filter Darwin,$(shell uname -s)),-dead_strip_dylibs,--as-needed)
+LIBRARIES = -Wl,$(ONLY_NEEDED) -lprotobuf-c -ldeflate -lyajl -lexpat -lpcre2-8 -lzstd -lz -lm
 
 $(BUILD)/bin/%: $(BUILD)/cmd/%.o $(LIBRARY)
 	@mkdir -p $(@D)
-	$(LINK) -o $@ $^ $(LIBRARIES) -lz $(LDLIBS)
+	$(LINK) -o $@ $^ $(LIBRARIES) $(LDLIBS)
 
 demo: all ## run the pipeline on a sample, and draw it
 	@$(WITH_PROGRAMS) contrib/demo/run '$(BUILD)/demo'

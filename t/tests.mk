@@ -13,7 +13,7 @@ PYTHON_FILES = $(wildcard contrib/*/*.py t/*/*.py)
 .PHONY: check check-asan check-tsan check-fuzz check-browser check-spark fuzz lint format bench
 
 $(BUILD)/t/properties: $(patsubst %.c,$(BUILD)/%.o,$(wildcard t/unit/*.c) t/support/scratch.c) $(LIBRARY)
-	$(LINK) -o $@ $^ $(ALL_LIBRARIES) $(LDLIBS)
+	$(LINK) -o $@ $^ $(LIBRARIES) $(LDLIBS)
 
 # Without CFLAGS, since a sanitizer must not be built into what is preloaded.
 $(BUILD)/t/fail.so: t/fault/fail.c | $(BUILD)/flags
@@ -42,7 +42,7 @@ check-spark: all needs-check ## test the Spark job; needs spark-submit on PATH
 
 $(BUILD)/fuzzers/%: $(addprefix $(BUILD)/t/,fuzz/%.o support/fuzz.o support/scratch.o) $(LIBRARY)
 	@mkdir -p $(@D)
-	$(LINK) -fsanitize=fuzzer -o $@ $^ $(ALL_LIBRARIES) $(LDLIBS)
+	$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES) $(LDLIBS)
 
 fuzz-%: $(BUILD)/fuzzers/% FORCE
 	@t/fuzz/run $< $(FUZZ_SECONDS)

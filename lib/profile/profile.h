@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "base/interner.h"
-#include "base/weight.h"
+#include "profile/unit.h"
 
 #define EMPTY_STACK_NAME "[empty]"
 
@@ -38,6 +38,7 @@ struct profile {
 	struct hash_index index; /* only saves memory: sorting sums equal stacks anyway */
 	ARRAY(struct queued_stack) queue;
 	struct frames queued_frames;
+	struct unit unit; /* of the weights */
 	unsigned threads; /* for work on this profile */
 	bool keeps_order; /* stacks stay as they came, and only equal neighbours are summed */
 	bool compares;    /* the stacks have a `before` */

@@ -1,67 +1,11 @@
 #include "formats/pprof/types.h"
 
-#include <strings.h>
-
-enum quantity { TIME, SIZE, COUNT };
-
-struct unit {
-	const char *spellings; /* parted by `|`; each may also take an s */
-	enum quantity quantity;
-	int64_t size; /* divides that of every larger unit of the quantity */
-};
-
-static const struct unit *find_unit(struct span name)
-{
-	static const struct unit units[] = {
-		{ "nanosecond|ns", TIME, 1 },
-		{ "microsecond|us|\xc2\xb5s|\xce\xbcs", TIME, 1000 },
-		{ "millisecond|ms", TIME, 1000000 },
-		{ "second|sec|s", TIME, 1000000000 },
-		{ "minute|min", TIME, 60000000000 },
-		{ "hour|hr", TIME, 3600000000000 },
-		{ "byte|b", SIZE, 1 },
-		{ "kilobyte|kbyte|kb|kib", SIZE, (int64_t)1 << 10 },
-		{ "megabyte|mbyte|mb|mib", SIZE, (int64_t)1 << 20 },
-		{ "gigabyte|gbyte|gb|gib", SIZE, (int64_t)1 << 30 },
-		{ "terabyte|tbyte|tb|tib", SIZE, (int64_t)1 << 40 },
-		{ "count", COUNT, 1 },
-	};
-
-	for (size_t i = 0; i < LENGTH(units); i++) {
-		for (struct span rest = span_of(units[i].spellings); rest.size;) {
-			struct span spelling = span_take_until(&rest, '|');
-			bool is_plural = name.size == spelling.size + 1 && span_last(name) == 's';
-
-			if ((is_plural || name.size == spelling.size) &&
-			    strncasecmp(name.data, spelling.data, spelling.size) == 0)
-				return &units[i];
-		}
-	}
-	return NULL;
-}
-
-bool units_convert(struct span old_unit, struct span new_unit, struct conversion *conversion)
-{
-	const struct unit *a, *b;
-
-	*conversion = (struct conversion){ 1, 1 };
-	if (span_equal(old_unit, new_unit))
-		return true;
-	a = find_unit(old_unit);
-	b = find_unit(new_unit);
-	if (!a || !b || a->quantity != b->quantity)
-		return false;
-	*conversion = (struct conversion){ a->size / MIN(a->size, b->size),
-		                           b->size / MIN(a->size, b->size) };
-	return true;
-}
-
 bool units_conflict(struct span a, struct span b)
 {
-	const struct unit *first = find_unit(a), *second = find_unit(b);
+	enum quantity first = unit_measure(a).quantity, second = unit_measure(b).quantity;
 
-	return first && second && first->quantity != second->quantity && first->quantity != COUNT &&
-	       second->quantity != COUNT;
+	return (first == QUANTITY_TIME && second == QUANTITY_SIZE) ||
+	       (first == QUANTITY_SIZE && second == QUANTITY_TIME);
 }
 
 size_t wire_find_column(const Wire__Profile *wire, struct span name, size_t first)

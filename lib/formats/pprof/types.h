@@ -2,15 +2,10 @@
 #ifndef FORMATS_PPROF_TYPES_H
 #define FORMATS_PPROF_TYPES_H
 
-#include "base/weight.h"
 #include "formats/pprof/decode.h"
+#include "profile/unit.h"
 
 #define NO_COLUMN SIZE_MAX
-
-/* What to multiply values by, to bring two units to the finer one. One of the two is 1. */
-struct conversion {
-	int64_t old_factor, new_factor;
-};
 
 /* A value in the new unit, as a weight in the finer one. */
 static inline weight conversion_apply(struct conversion conversion, int64_t value)
@@ -19,10 +14,6 @@ static inline weight conversion_apply(struct conversion conversion, int64_t valu
 	               ? WEIGHT(value)
 	               : weight_scale(WEIGHT(value), conversion.new_factor, 1, ROUND_NEAREST);
 }
-
-/* False if the units measure different things. */
-MUST_CHECK bool units_convert(struct span old_unit, struct span new_unit,
-                              struct conversion *conversion);
 
 /* True if one is a time and the other a size. */
 bool units_conflict(struct span a, struct span b);
