@@ -70,7 +70,8 @@ as_input_of() {
 	pprof*) folded2pprof --level 0 ;;
 	tree2folded) folded2tree --format=pyroscope ;;
 	dtrace2folded | perf2folded | bpftrace2folded | stackprof-clean) awk -v program="$1" -f "$ROOT/t/support/unfold.awk" ;;
-	*) cat ;;
+	folded* | any2folded) cat ;;
+	*) "$ROOT/t/support/unfold-${1%2folded}" ;;
 	esac
 }
 

@@ -97,11 +97,8 @@ static void gzip_reads_back(void)
 	buffer_release(&output.pending);
 }
 
-const struct property base_properties[] = {
-	{ "weights-read-back", weights_read_back, 5000 },
-	{ "scaling-is-exact", scaling_is_exact, 5000 },
-	{ "scanners-agree", scanners_agree, 500 },
-	{ "words-agree-with-bytes", words_agree_with_bytes, 20000 },
-	{ "gzip-reads-back", gzip_reads_back, 30 },
-	{ 0 },
-};
+PROPERTY("weights-read-back", weights_read_back, 5000)
+PROPERTY("scaling-is-exact", scaling_is_exact, 5000)
+PROPERTY("scanners-agree", scanners_agree, 500)
+PROPERTY("words-agree-with-bytes", words_agree_with_bytes, 20000)
+PROPERTY("gzip-reads-back", gzip_reads_back, 30)

@@ -120,22 +120,25 @@ static void run(const struct property *property, uint64_t rounds)
 	}
 }
 
+static ARRAY(struct property) properties;
+
+void property_register(struct property property)
+{
+	ARRAY_PUSH(properties, property);
+}
+
 int main(int argc, char **argv)
 {
-	const struct property *const lists[] = { base_properties,  folded_properties,
-		                                 trim_properties,  tracer_properties,
-		                                 pprof_properties, stackprof_properties };
-	uint64_t rounds;
+	for (size_t i = 0; argc > 1 && i < properties.count; i++) {
+		const struct property *property = &properties.items[i];
+		uint64_t rounds;
 
-	for (size_t i = 0; argc > 1 && i < LENGTH(lists); i++) {
-		for (const struct property *property = lists[i]; property->name; property++) {
-			if (strcmp(property->name, argv[1]) != 0)
-				continue;
-			run(property, argc > 2 && span_to_u64(span_of(argv[2]), &rounds)
-			                      ? rounds
-			                      : property->rounds);
-			return EXIT_SUCCESS;
-		}
+		if (strcmp(property->name, argv[1]) != 0)
+			continue;
+		if (argc < 3 || !span_to_u64(span_of(argv[2]), &rounds))
+			rounds = property->rounds;
+		run(property, rounds);
+		return EXIT_SUCCESS;
 	}
 	(void)fputs("usage: properties NAME [ROUNDS]\n", stderr);
 	return 2;

@@ -10,9 +10,14 @@ struct property {
 	unsigned rounds;
 };
 
-/* Each list ends with a NULL name. */
-extern const struct property base_properties[], folded_properties[], trim_properties[],
-	tracer_properties[], pprof_properties[], stackprof_properties[];
+void property_register(struct property property);
+
+/* Makes `properties NAME` run `check` for this many rounds. */
+#define PROPERTY(name, check, rounds)                                                              \
+	__attribute__((constructor)) static void register_##check(void)                            \
+	{                                                                                          \
+		property_register((struct property){ name, check, rounds });                       \
+	}
 
 _Noreturn void check_failed(const char *file, int line, const char *condition);
 void check_same(const char *file, int line, const struct buffer *got, const struct buffer *wanted);

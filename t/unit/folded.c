@@ -151,12 +151,9 @@ static void tree_reads_back(void)
 	buffer_release(&output.pending);
 }
 
-const struct property folded_properties[] = {
-	{ "any-cut-sorts-and-sums", any_cut_sorts_and_sums, 100 },
-	{ "first-error-is-reported", first_error_is_reported, 100 },
-	{ "merging-is-associative-and-commutative", merging_is_associative_and_commutative, 100 },
-	{ "spilling-keeps-scaled-and-labelled-sums", spilling_keeps_scaled_and_labelled_sums, 100 },
-	{ "any-name-reads-back", any_name_reads_back, 2000 },
-	{ "tree-reads-back", tree_reads_back, 200 },
-	{ 0 },
-};
+PROPERTY("any-cut-sorts-and-sums", any_cut_sorts_and_sums, 100)
+PROPERTY("first-error-is-reported", first_error_is_reported, 100)
+PROPERTY("merging-is-associative-and-commutative", merging_is_associative_and_commutative, 100)
+PROPERTY("spilling-keeps-scaled-and-labelled-sums", spilling_keeps_scaled_and_labelled_sums, 100)
+PROPERTY("any-name-reads-back", any_name_reads_back, 2000)
+PROPERTY("tree-reads-back", tree_reads_back, 200)

@@ -141,9 +141,6 @@ static void similarity_is_symmetric_and_bounded(void)
 	CHECK(similarity_reaches(score(a, to_pprof(a), by), 1));
 }
 
-const struct property pprof_properties[] = {
-	{ "pprof-reads-back-and-merges", pprof_reads_back_and_merges, 60 },
-	{ "gzip-members-may-split-or-join-profiles", gzip_members_may_split_or_join_profiles, 500 },
-	{ "similarity-is-symmetric-and-bounded", similarity_is_symmetric_and_bounded, 150 },
-	{ 0 },
-};
+PROPERTY("pprof-reads-back-and-merges", pprof_reads_back_and_merges, 60)
+PROPERTY("gzip-members-may-split-or-join-profiles", gzip_members_may_split_or_join_profiles, 500)
+PROPERTY("similarity-is-symmetric-and-bounded", similarity_is_symmetric_and_bounded, 150)

@@ -83,7 +83,4 @@ static void cleaning_conserves_samples(void)
 	CHECK_SAME(*fold(clean_to_json(json, &options.rules), as_recorded, &total), *folded);
 }
 
-const struct property stackprof_properties[] = {
-	{ "cleaning-conserves-samples", cleaning_conserves_samples, 500 },
-	{ 0 },
-};
+PROPERTY("cleaning-conserves-samples", cleaning_conserves_samples, 500)

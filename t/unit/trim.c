@@ -144,8 +144,5 @@ static void trimming_follows_its_rules(void)
 	ARRAY_RELEASE(model.nodes);
 }
 
-const struct property trim_properties[] = {
-	{ "trimming-conserves-and-is-idempotent", trimming_conserves_and_is_idempotent, 500 },
-	{ "trimming-follows-its-rules", trimming_follows_its_rules, 300 },
-	{ 0 },
-};
+PROPERTY("trimming-conserves-and-is-idempotent", trimming_conserves_and_is_idempotent, 500)
+PROPERTY("trimming-follows-its-rules", trimming_follows_its_rules, 300)
