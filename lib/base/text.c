@@ -43,20 +43,49 @@ void text_add_character(struct buffer *out, uint32_t character)
 		buffer_add_char(out, (char)(0x80 | (character >> 6 * more & 0x3f)));
 }
 
-struct span text_fit(struct span text, size_t columns)
+/* Takes one character from `text`, which must not be empty, and returns its width. */
+static size_t take_width(struct span *text)
 {
-	struct span rest = text, fitting = span_head(text, 0);
+	uint32_t character = text_take(text);
+
+	return character >= FIRST_WIDE && character != TEXT_INVALID ? 2 : 1;
+}
+
+size_t text_width(struct span text)
+{
+	size_t width = 0;
+
+	while (text.size)
+		width += take_width(&text);
+	return width;
+}
+
+struct span text_head(struct span text, size_t columns)
+{
+	struct span rest = text;
 
 	for (size_t used = 0; rest.size;) {
-		uint32_t character = text_take(&rest);
+		const char *end = rest.data;
 
-		used += character >= FIRST_WIDE && character != TEXT_INVALID ? 2 : 1;
+		used += take_width(&rest);
 		if (used > columns)
-			return fitting;
-		if (used < columns)
-			fitting = span_between(text.data, rest.data);
+			return span_between(text.data, end);
 	}
 	return text;
+}
+
+struct span text_tail(struct span text, size_t columns)
+{
+	for (size_t width = text_width(text); width > columns;)
+		width -= take_width(&text);
+	return text;
+}
+
+struct span text_fit(struct span text, size_t columns)
+{
+	if (text_head(text, columns).size == text.size)
+		return text;
+	return text_head(text, columns ? columns - 1 : 0);
 }
 
 /* Appends what stands for one character, whose bytes are `bytes`. */

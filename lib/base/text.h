@@ -6,7 +6,14 @@
 
 void text_add_character(struct buffer *out, uint32_t character);
 
-/* `text`, or as much of it as leaves room for an ellipsis, in `columns` of a fixed-width font. */
+/* The columns that `text` takes in a fixed-width font. An invalid byte takes one. */
+size_t text_width(struct span text);
+
+/* The longest start, or end, of `text` that fits in `columns`. */
+struct span text_head(struct span text, size_t columns);
+struct span text_tail(struct span text, size_t columns);
+
+/* `text` if it fits in `columns`, else as much of its start as leaves room for an ellipsis. */
 struct span text_fit(struct span text, size_t columns);
 
 #define TEXT_ELLIPSIS SPAN("\xe2\x80\xa6")
