@@ -1,47 +1,80 @@
 #include "report/tree_write.h"
 
 #include "base/text.h"
-#include "profile/tree.h"
-
-#define ROOT_NAME SPAN("root")
 
 /* Each name, escaped once however many nodes have it. */
-struct spellings {
-	struct span *names;
+struct escaped_names {
+	struct span *items;
 	struct arena arena;
 };
 
-static void spell_names(struct spellings *spellings, const struct profile *profile,
-                        void (*escape)(struct buffer *, struct span))
+static void escape_names(struct escaped_names *names, const struct profile *profile,
+                         void (*escape)(struct buffer *, struct span))
 {
 	uint32_t count = interner_count(&profile->names);
 	struct buffer name = { 0 };
 
-	*spellings =
-		(struct spellings){ .names = memory_alloc((size_t)count + 1, sizeof(struct span)) };
+	*names = (struct escaped_names){ .items = memory_alloc((size_t)count + 1,
+		                                               sizeof(struct span)) };
 	for (uint32_t frame = 0; frame <= count; frame++) {
 		name.size = 0;
-		escape(&name, frame ? profile_name(profile, frame - 1) : ROOT_NAME);
-		spellings->names[frame] = arena_copy(&spellings->arena, buffer_span(&name));
+		escape(&name, frame ? profile_name(profile, frame - 1) : TREE_ROOT_NAME);
+		names->items[frame] = arena_copy(&names->arena, buffer_span(&name));
 	}
 	buffer_release(&name);
 }
 
 /* The root's frame, NO_ID, wraps round to the first. */
-static struct span spelling_of(const struct spellings *spellings, const struct node *node)
+static struct span name_of(const struct escaped_names *names, const struct node *node)
 {
-	return spellings->names[(uint32_t)(node->frame + 1)];
+	return names->items[(uint32_t)(node->frame + 1)];
 }
 
-static void spellings_release(struct spellings *spellings)
+static void escaped_names_release(struct escaped_names *names)
 {
-	free(spellings->names);
-	arena_release(&spellings->arena);
+	free(names->items);
+	arena_release(&names->arena);
 }
 
-static void add_row(struct buffer *out, int64_t row, int64_t parent, const struct node *node,
-                    struct span name)
+void tree_visit_rows(const struct profile *profile, tree_row_fn *visit, void *context)
 {
+	struct nodes level = { 0 }, below = { 0 };
+	struct tree tree;
+	int64_t row = 0, parent = 0;
+	bool goes_on;
+
+	tree_init(&tree, profile);
+	ARRAY_PUSH(level, tree_root(&tree));
+	goes_on = visit(context, level.items, row++, -1);
+	while (level.count) {
+		struct nodes done = level;
+
+		for (size_t i = 0; i < level.count && goes_on; i++, parent++) {
+			size_t first = below.count;
+
+			tree_prefetch(&tree, &level.items[MIN(i + STACKS_AHEAD, level.count - 1)]);
+			tree_children(&tree, level.items[i], BY_TOTAL, &below);
+			for (; first < below.count && goes_on; first++)
+				goes_on = visit(context, &below.items[first], row++, parent);
+		}
+		level = below;
+		below = done;
+		below.count = 0;
+	}
+	ARRAY_RELEASE(level);
+	ARRAY_RELEASE(below);
+	tree_release(&tree);
+}
+
+struct row_writer {
+	struct output *output;
+	struct escaped_names names;
+};
+
+static bool write_row(void *context, const struct node *node, int64_t row, int64_t parent)
+{
+	struct row_writer *writer = context;
+	struct buffer *out = &writer->output->pending;
 	const int64_t places[] = { row, parent, node->depth };
 
 	for (size_t i = 0; i < LENGTH(places); i++) {
@@ -52,60 +85,37 @@ static void add_row(struct buffer *out, int64_t row, int64_t parent, const struc
 	buffer_add_char(out, '\t');
 	buffer_add_weight(out, node->total);
 	buffer_add_char(out, '\t');
-	buffer_add(out, name);
+	buffer_add(out, name_of(&writer->names, node));
 	buffer_add_char(out, '\n');
+	return output_drain(writer->output);
 }
 
 void tree_write_table(const struct profile *profile, struct output *output)
 {
-	struct nodes level = { 0 }, below = { 0 };
-	struct spellings names;
-	struct tree tree;
-	int64_t row = 0, parent = 0;
+	struct row_writer writer = { .output = output };
 
-	tree_init(&tree, profile);
-	spell_names(&names, profile, text_add_printable);
-	ARRAY_PUSH(level, tree_root(&tree));
-	add_row(&output->pending, row++, -1, level.items, spelling_of(&names, level.items));
-	while (level.count) {
-		struct nodes done = level;
-
-		for (size_t i = 0; i < level.count && output_drain(output); i++, parent++) {
-			size_t first = below.count;
-
-			tree_prefetch(&tree, &level.items[MIN(i + STACKS_AHEAD, level.count - 1)]);
-			tree_children(&tree, level.items[i], BY_TOTAL, &below);
-			for (; first < below.count; first++)
-				add_row(&output->pending, row++, parent, &below.items[first],
-				        spelling_of(&names, &below.items[first]));
-		}
-		level = below;
-		below = done;
-		below.count = 0;
-	}
-	ARRAY_RELEASE(level);
-	ARRAY_RELEASE(below);
-	spellings_release(&names);
-	tree_release(&tree);
+	escape_names(&writer.names, profile, text_add_printable);
+	tree_visit_rows(profile, write_row, &writer);
+	escaped_names_release(&writer.names);
 }
 
 void tree_write_json(const struct profile *profile, struct output *output)
 {
 	struct buffer *out = &output->pending;
 	struct tree_walk walk;
-	struct spellings names;
+	struct escaped_names names;
 	struct node node;
 	uint32_t open = 0; /* objects whose list of children is not yet closed */
 
 	tree_walk_start(&walk, profile, BY_NAME);
-	spell_names(&names, profile, text_add_json);
+	escape_names(&names, profile, text_add_json);
 	while (output_drain(output) && tree_walk_next(&walk, &node)) {
 		bool has_sibling = open > node.depth;
 
 		for (; open > node.depth; open--)
 			buffer_add(out, SPAN("]}"));
 		buffer_add(out, has_sibling ? SPAN(",{\"name\":") : SPAN("{\"name\":"));
-		buffer_add(out, spelling_of(&names, &node));
+		buffer_add(out, name_of(&names, &node));
 		buffer_add(out, SPAN(",\"value\":"));
 		buffer_add_weight(out, node.total);
 		buffer_add(out, SPAN(",\"children\":["));
@@ -115,6 +125,6 @@ void tree_write_json(const struct profile *profile, struct output *output)
 	for (; open; open--)
 		buffer_add(out, SPAN("]}"));
 	buffer_add_char(out, '\n');
-	spellings_release(&names);
+	escaped_names_release(&names);
 	tree_walk_release(&walk);
 }
