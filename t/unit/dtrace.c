@@ -72,16 +72,4 @@ static void dtrace_reads_back(void)
 	              (struct read_plan){ .format = &dtrace_format, .options = &options });
 }
 
-enum {
-	PID = 1,
-	CPU = 2,
-	TIME = 4,
-	PERIOD = 8,
-	EVENT = 16,
-	OFFSET = 32,
-	LIBRARY = 64,
-	CHAIN = 128,
-	ALL_FIELDS = 256
-};
-
 PROPERTY("dtrace-reads-back", dtrace_reads_back, 400)

@@ -2,6 +2,18 @@
 #include "formats/perf/perf.h"
 #include "tracers.h"
 
+enum {
+	PID = 1,
+	CPU = 2,
+	TIME = 4,
+	PERIOD = 8,
+	EVENT = 16,
+	OFFSET = 32,
+	LIBRARY = 64,
+	CHAIN = 128,
+	ALL_FIELDS = 256
+};
+
 static void print_perf_header(struct buffer *text, struct expected expected, size_t fields,
                               size_t period)
 {
