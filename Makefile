@@ -9,7 +9,9 @@ PROTOC_C ?= protoc-c
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 LANGUAGE = -std=c11 -pthread $(WARNINGS) -Ilib -isystem $(BUILD)/generated \
 	-D_GNU_SOURCE -D_DARWIN_C_SOURCE -D__EXTENSIONS__ -D_FILE_OFFSET_BITS=64 \
-	-DFOLDUTILS_VERSION='"$(VERSION)"'
+	-DFOLDUTILS_VERSION='"$(VERSION)"' $(if $(ISAL),-DHAVE_ISAL)
+# Gzip is read with ISA-L if it is installed, and otherwise with zlib. `make ISAL=` forces zlib.
+ISAL = $(eval ISAL := $$(shell $(CC) $(CPPFLAGS) -E -include isa-l/igzip_lib.h -x c /dev/null >/dev/null 2>&1 && echo yes))$(ISAL)
 COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS)
 DEPS = CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' PROTOC_C='$(PROTOC_C)' contrib/packaging/deps
@@ -42,7 +44,7 @@ GROUPS_bench := bench
 GROUPS_deb := deb
 
 deps: ## install missing packages, on Debian or Ubuntu
-	@$(DEPS) install build manual check $(foreach goal,$(MAKECMDGOALS),$(GROUPS_$(goal)))
+	@$(DEPS) install build fast manual check $(foreach goal,$(MAKECMDGOALS),$(GROUPS_$(goal)))
 
 needs-%: FORCE | $(filter deps,$(MAKECMDGOALS))
 	@$(DEPS) check $*
@@ -74,7 +76,7 @@ $(LIBRARY): $(OBJECTS)
 
 # Each program loads only the libraries that it calls, since under xargs that is much of its time.
 ONLY_NEEDED := $(if $(filter Darwin,$(shell uname -s)),-dead_strip_dylibs,--as-needed)
-LIBRARIES = -Wl,$(ONLY_NEEDED) -lprotobuf-c -ldeflate -lyajl -lexpat -lpcre2-8 -lzstd -lz -lm
+LIBRARIES = -Wl,$(ONLY_NEEDED) -lprotobuf-c -ldeflate -lyajl -lexpat -lpcre2-8 -lzstd $(if $(ISAL),-lisal) -lz -lm
 
 $(BUILD)/bin/%: $(BUILD)/cmd/%.o $(LIBRARY)
 	@mkdir -p $(@D)

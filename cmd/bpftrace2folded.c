@@ -12,18 +12,21 @@ static const struct about about = {
 int main(int argc, char **argv)
 {
 	struct bpftrace_options bpftrace = { 0 };
-	struct event_choice map = { .noun = "map" };
+	const char *map = NULL;
+	struct unit unit = { 0 };
 	struct name_options names = { 0 };
 	const struct cli_option options[] = {
-		CLI_TEXT(0, "map", &map.wanted, "NAME",
-		         "take this map instead of the first with stacks"),
+		CLI_TEXT(0, "map", &map, "NAME", "take this map instead of the first with stacks"),
 		CLI_FLAG(0, "user-first", &bpftrace.user_first, "the keys are [ustack, kstack]"),
+		CLI_UNIT_OPTION(&unit),
 		CLI_NAME_OPTIONS(&names),
 		CLI_END,
 	};
 	struct cli *cli = cli_start(&about, options, argc, argv);
-	struct profile *profile = cli_read_event(cli, &bpftrace_format, &bpftrace, map);
+	struct read_plan plan = cli_plan(&bpftrace_format, &bpftrace, &map);
+	struct profile *profile = cli_read_plan(cli, &cli->job, &plan, cli_new_profile(cli));
 
+	profile->unit = unit;
 	profile_tidy_names(profile, &names);
 	cli_finish_folded(cli, profile);
 }

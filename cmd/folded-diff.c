@@ -1,5 +1,6 @@
 /* folded-diff: compare two profiles. */
-#include "cli/profiles.h"
+#include "cli/any.h"
+#include "cli/tables.h"
 #include "formats/folded/folded.h"
 
 static const struct about about = {
@@ -54,29 +55,37 @@ static int check_growth(const struct cli *cli, const struct ranking *ranking, we
 }
 
 /* Reads one operand. A gate must not pass only because the profiler recorded nothing. */
-static struct profile *read_side(struct cli *cli, size_t index)
+static struct profile *read_side(struct cli *cli, size_t index, const char *type, bool is_gate)
 {
 	struct job job = cli_operand_job(cli, index);
-	struct profile *profile = cli_read_job(cli, &job, &folded_format, NULL);
+	struct profile *profile = cli_read_any(cli, &job, type);
 
-	if (cli_given(cli, "fail-above") && profile_total(profile) <= 0)
+	if (is_gate && profile_total(profile) <= 0)
 		cli_die(cli, "%s: nothing to compare: it is empty, or its total is not above zero",
 		        input_name(cli->operands.items[index].name));
 	return profile;
 }
 
-static struct profile *read_comparison(struct cli *cli, bool normalize)
+/* Brings both to one unit, which is returned. */
+static struct unit convert_units(struct cli *cli, struct profile *const sides[2])
 {
-	struct profile *before = read_side(cli, 0), *after = read_side(cli, 1);
-	weight total = normalize ? profile_total(after) : 0;
+	struct agreement agreement = { 0 };
 
-	if (total) {
-		cli_sort(cli, before);
-		if (!profile_normalize(before, total, &cli->error))
-			cli_die(cli, "%s: %s", input_name(cli->operands.items[0].name),
-			        cli->error.message);
-	}
-	return profile_compare(before, after);
+	for (size_t i = 0; i < 2; i++)
+		if (!agreement_add(&agreement, &sides[i]->unit,
+		                   input_name(cli->operands.items[i].name),
+		                   sides[i]->stacks.count != 0, &cli->error))
+			cli_die(cli, "%s; --normalize compares their shares", cli->error.message);
+	for (size_t i = 0; i < 2; i++)
+		agreement_convert(&agreement, sides[i]);
+	return job_agreed_unit(&cli->job, &agreement);
+}
+
+static void normalize_before(struct cli *cli, struct profile *before, weight total)
+{
+	cli_sort(cli, before);
+	if (total && !profile_normalize(before, total, &cli->error))
+		cli_die(cli, "%s: %s", input_name(cli->operands.items[0].name), cli->error.message);
 }
 
 int main(int argc, char **argv)
@@ -84,6 +93,7 @@ int main(int argc, char **argv)
 	bool normalize = false, report = false;
 	weight limit = 0;
 	uint64_t rows = 0;
+	const char *type = NULL;
 	const struct cli_option options[] = {
 		CLI_FLAG(0, "normalize", &normalize, "scale BEFORE to the total of AFTER"),
 		CLI_FLAG(0, "report", &report, "rank functions by their change in share instead"),
@@ -91,25 +101,33 @@ int main(int argc, char **argv)
 		          "report N functions (a terminal gets 20; 0: all)"),
 		CLI_PERCENT(0, "fail-above", &limit, "PCT",
 		            "exit 1 if a total share grew by more points"),
+		CLI_ANY_OPTION(&type),
 		CLI_END,
 	};
 	struct cli *cli = cli_start(&about, options, argc, argv);
-	bool is_gate = cli_given(cli, "fail-above");
+	bool is_gate = cli_given(cli, &limit);
 	struct ranking ranking = { 0 };
-	struct profile *profile;
+	struct profile *sides[2], *profile;
+	struct unit unit;
 	int status;
 
 	if (cli->operands.count != 2)
 		cli_usage(cli, "name two profiles, BEFORE and AFTER");
-	if (cli_given(cli, "rows") && !report)
+	if (cli_given(cli, &rows) && !report)
 		cli_usage(cli, "-n is for --report; to normalize, use --normalize");
-	profile = read_comparison(cli, normalize && !report);
+	for (size_t i = 0; i < 2; i++)
+		sides[i] = read_side(cli, i, type, is_gate);
+	unit = normalize ? sides[1]->unit : convert_units(cli, sides);
+	if (normalize && !report)
+		normalize_before(cli, sides[0], profile_total(sides[1]));
+	profile = profile_compare(sides[0], sides[1]);
+	profile->unit = unit;
 	if (report || is_gate) {
 		ranking_init(&ranking, profile, RANK_ALL, NULL);
 		rank_changes(&ranking);
 	}
 	if (report) {
-		table_write_changes(&ranking, cli_table_style(cli, rows), cli_output(cli));
+		table_write_changes(&ranking, cli_table_style(cli, &rows), cli_output(cli));
 	} else {
 		cli_sort(cli, profile);
 		folded_write(profile, cli_output(cli));

@@ -16,7 +16,8 @@ int main(int argc, char **argv)
 	static struct filter filter;
 	struct string_list *sources = filter.sources;
 	struct name_options names = { 0 };
-	weight scale = WEIGHT(1);
+	struct ratio scale;
+	struct unit unit = { 0 };
 	const struct cli_option options[] = {
 		CLI_NAME_OPTIONS(&names),
 		CLI_LIST(0, "focus", &sources[FILTER_FOCUS], "RE",
@@ -31,7 +32,8 @@ int main(int argc, char **argv)
 		CLI_LIST(0, "rename", &sources[FILTER_RENAME], "s/RE/TEXT/", "rewrite names"),
 		CLI_FLAG(0, "squash", &filter.squash, "make direct recursion one frame"),
 		CLI_FLAG(0, "reverse", &filter.reverse, "put the leaf first"),
-		CLI_NUMBER(0, "scale", &scale, "F", "multiply weights by F"),
+		CLI_RATIO(0, "scale", &scale, "F", "multiply weights by F, and forget their unit"),
+		CLI_UNIT_OPTION(&unit),
 		CLI_END,
 	};
 	struct cli *cli = cli_start(&about, options, argc, argv);
@@ -40,11 +42,13 @@ int main(int argc, char **argv)
 	cli_check(cli, filter_compile(&filter, &cli->error));
 	profile = cli_read(cli, &folded_format, NULL);
 	profile_tidy_names(profile, &names);
-	cli_check(cli, filter_apply(&filter, profile, &cli->error));
-	if (scale != WEIGHT(1)) {
+	cli_check(cli, filter_apply(&filter, &cli->job, profile, &cli->error));
+	if (cli_given(cli, &scale) || cli_given(cli, &unit))
+		profile->unit = unit;
+	if (cli_given(cli, &scale)) {
 		/* Whole sums are scaled, so that rounding does not depend on the threads. */
 		profile_sort_partial(profile);
-		profile_scale(profile, scale, WEIGHT(1));
+		profile_scale(profile, scale.numerator, scale.denominator);
 	}
 	cli_finish_folded(cli, profile);
 }

@@ -1,6 +1,6 @@
 /* folded-top: rank functions by weight. */
-#include "cli/profiles.h"
-#include "formats/folded/folded.h"
+#include "cli/any.h"
+#include "cli/tables.h"
 #include "ops/filter.h"
 #include "profile/order.h"
 
@@ -8,13 +8,13 @@ enum { BY_SELF_WEIGHT, BY_TOTAL_WEIGHT };
 
 static const struct about about = {
 	.name = "folded-top",
-	.summary = "Rank functions. Into a pipe it prints self, total and name, parted by tabs.",
+	.summary = "Rank functions. Into a pipe it prints self, total and name, split by tabs.",
 	.example = "folded-top --callers '^malloc$' -n 10 cpu.folded",
 };
 
 int main(int argc, char **argv)
 {
-	const char *callers = NULL, *callees = NULL;
+	const char *callers = NULL, *callees = NULL, *type = NULL;
 	unsigned by = BY_SELF_WEIGHT;
 	uint64_t rows = 0;
 	const struct cli_option options[] = {
@@ -22,6 +22,7 @@ int main(int argc, char **argv)
 		CLI_CHOICE(0, "by", &by, "self|total", "what to rank by (default: self)"),
 		CLI_TEXT(0, "callers", &callers, "RE", "rank what calls such functions, by total"),
 		CLI_TEXT(0, "callees", &callees, "RE", "rank what such functions call, by total"),
+		CLI_ANY_OPTION(&type),
 		CLI_END,
 	};
 	struct cli *cli = cli_start(&about, options, argc, argv);
@@ -36,9 +37,9 @@ int main(int argc, char **argv)
 	if (scope != RANK_ALL) {
 		pattern = cli_own(cli, pattern_new(callers ? callers : callees, &cli->error));
 		cli_check(cli, pattern != NULL);
-		by = cli_given(cli, "by") ? by : BY_TOTAL_WEIGHT;
+		by = cli_given(cli, &by) ? by : BY_TOTAL_WEIGHT;
 	}
-	profile = cli_read(cli, &folded_format, NULL);
+	profile = cli_read_any(cli, &cli->job, type);
 	cli_check(cli, !pattern || profile_match(profile, pattern, &matches, &cli->error));
 	ranking_init(&ranking, profile, scope, cli_own(cli, matches));
 	for (size_t i = 0; i < ranking.rows.count; i++) {
@@ -50,7 +51,7 @@ int main(int argc, char **argv)
 		row->tie_break = by == BY_SELF_WEIGHT ? row->now.total : row->now.self;
 	}
 	ranking_sort(&ranking);
-	table_write_top(&ranking, cli_table_style(cli, rows), cli_output(cli));
+	table_write_top(&ranking, cli_table_style(cli, &rows), cli_output(cli));
 	ranking_release(&ranking);
 	cli_finish(cli, EXIT_SUCCESS);
 }

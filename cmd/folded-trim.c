@@ -12,11 +12,11 @@ static const struct about about = {
 	.example = "folded-trim -n 5000 fleet.folded | folded2pprof -o cpu.pb.gz",
 };
 
-static bool has_rule(const struct cli *cli)
+static bool has_rule(const struct cli *cli, const struct trim_rules *rules)
 {
-	return cli_given(cli, "max-nodes") || cli_given(cli, "threshold") ||
-	       cli_given(cli, "min-percent") || cli_given(cli, "min-count") ||
-	       cli_given(cli, "max-depth");
+	return cli_given(cli, &rules->max_nodes) || cli_given(cli, &rules->threshold) ||
+	       cli_given(cli, &rules->min_percent) || cli_given(cli, &rules->min_count) ||
+	       cli_given(cli, &rules->max_depth);
 }
 
 static void report(const struct cli *cli, struct trim_summary summary)
@@ -62,7 +62,7 @@ int main(int argc, char **argv)
 
 	if (rules.into_parent && rules.drop)
 		cli_usage(cli, "--into-parent and --drop cannot both be used");
-	if (!has_rule(cli))
+	if (!has_rule(cli, &rules))
 		rules.max_nodes = DEFAULT_MAX_NODES;
 	profile = cli_read_folded(cli);
 	summary = profile_trim(profile, &rules);

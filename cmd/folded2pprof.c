@@ -22,8 +22,17 @@ static struct buffer rules;
 /* Both kinds of comment go in one list, to keep their order. */
 static bool add_comment(const struct cli_option *option, const char *value, struct error *error)
 {
+	(void)option;
 	(void)error;
-	ARRAY_PUSH(comments, (struct comment){ value, strcmp(option->value, "FILE") == 0 });
+	ARRAY_PUSH(comments, (struct comment){ .text = value });
+	return true;
+}
+
+static bool add_comment_file(const struct cli_option *option, const char *value,
+                             struct error *error)
+{
+	add_comment(option, value, error);
+	ARRAY_LAST(comments).is_file = true;
 	return true;
 }
 
@@ -72,6 +81,15 @@ static int64_t to_int64(struct cli *cli, const char *option, weight value)
 	return (int64_t)value;
 }
 
+static void add_type(struct pprof *pprof, struct key_value type)
+{
+	uint32_t name = pprof_add_text(pprof, type.key);
+
+	ARRAY_PUSH(pprof->types, (struct pprof_type){ name, pprof_add_text(pprof, type.value) });
+	if (pprof->period)
+		pprof->period_type = pprof->types.items[0];
+}
+
 int main(int argc, char **argv)
 {
 	struct key_value type = { SPAN("samples"), SPAN("count") };
@@ -80,15 +98,14 @@ int main(int argc, char **argv)
 	const char *signatures = NULL;
 	const struct cli_option options[] = {
 		{ 0, "type", set_type, &type, "TYPE/UNIT",
-		  "what the weights are (default: samples/count)" },
-		CLI_POSITIVE(0, "scale", &export.scale, "F",
-		             "multiply weights by F, and round them"),
+		  "what the weights are (default: as the input says)" },
+		CLI_RATIO(0, "scale", &export.scale, "F", "multiply weights by F, and round them"),
 		CLI_COUNT(0, "period", &period, "N", "the sampling period, in that unit"),
 		CLI_POSITIVE(0, "time", &time, "SECONDS",
 		             "when it was recorded, counted from 1970"),
 		CLI_POSITIVE(0, "duration", &duration, "SECONDS", "how long that took"),
 		{ 0, "comment", add_comment, NULL, "TEXT", "add a comment" },
-		{ 0, "comment-file", add_comment, NULL, "FILE",
+		{ 0, "comment-file", add_comment_file, NULL, "FILE",
 		  "add the whole of FILE as a comment" },
 		{ 0, "label", add_label, NULL, "KEY=VALUE", "label every sample" },
 		CLI_TEXT(0, "signatures", &signatures, "FILE",
@@ -98,12 +115,11 @@ int main(int argc, char **argv)
 	};
 	struct cli *cli = cli_start(&about, options, argc, argv);
 	struct pprof *pprof = cli_new_pprof(cli);
-	uint32_t type_name = pprof_add_text(pprof, type.key);
+	struct profile *profile;
 
-	ARRAY_PUSH(pprof->types,
-	           (struct pprof_type){ type_name, pprof_add_text(pprof, type.value) });
-	if ((pprof->period = to_int64(cli, "period", period)))
-		pprof->period_type = pprof->types.items[0];
+	if (cli_given(cli, &export.scale) && export.scale.numerator <= 0)
+		cli_usage(cli, "--scale needs a number above 0");
+	pprof->period = to_int64(cli, "period", period);
 	pprof->time_nanos = to_int64(cli, "time", time);
 	pprof->duration_nanos = to_int64(cli, "duration", duration);
 	read_comments(cli, pprof);
@@ -111,7 +127,13 @@ int main(int argc, char **argv)
 		cli_check(cli, input_read_file(signatures, RECORD_LIMIT, &rules, &cli->error) &&
 		                       signatures_parse(&export.signatures, buffer_span(&rules),
 		                                        signatures, &cli->error));
-	cli_check(cli, pprof_from_folded(pprof, cli_read_folded(cli), &export, &cli->error) ||
+	profile = cli_read_folded(cli);
+	if (unit_is_known(&profile->unit) && !cli_given(cli, &type) &&
+	    !cli_given(cli, &export.scale))
+		type = (struct key_value){ span_of(profile->unit.type),
+			                   span_of(profile->unit.name) };
+	add_type(pprof, type);
+	cli_check(cli, pprof_from_folded(pprof, profile, &export, &cli->error) ||
 	                       job_blame(&cli->job, &cli->error));
 	cli_finish_pprof(cli, pprof, level, AS_SMALL_AS_GZIP_9);
 }

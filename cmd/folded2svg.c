@@ -1,6 +1,5 @@
 /* folded2svg: draw a flame graph. */
-#include "cli/profiles.h"
-#include "formats/folded/folded.h"
+#include "cli/any.h"
 #include "report/flame/flame.h"
 
 static const struct about about = {
@@ -16,6 +15,8 @@ int main(int argc, char **argv)
 	weight min_width = WEIGHT(1) / 10;
 	unsigned order = BY_NAME;
 	bool reverse = false, chart = false;
+	bool no_diff = false;
+	const char *type = NULL;
 	const struct cli_option options[] = {
 		CLI_TEXT(0, "title", &flame.title, "TEXT", "the heading"),
 		CLI_COUNT(0, "width", &flame.width, "PIXELS",
@@ -29,6 +30,8 @@ int main(int argc, char **argv)
 		CLI_FLAG(0, "inverted", &flame.inverted, "put the root at the top"),
 		CLI_FLAG(0, "reverse", &reverse, "merge stacks from the leaf instead of the root"),
 		CLI_FLAG(0, "flamechart", &chart, "keep the order of the input, left to right"),
+		CLI_FLAG(0, "no-diff", &no_diff, "never guess that the input has two columns"),
+		CLI_ANY_OPTION(&type),
 		CLI_END,
 	};
 	struct cli *cli = cli_start(&about, options, argc, argv);
@@ -40,10 +43,10 @@ int main(int argc, char **argv)
 	if (min_width < 0)
 		cli_usage(cli, "--minwidth cannot be negative");
 	flame.min_width = weight_to_double(min_width);
-	flame.may_thin = !cli_given(cli, "minwidth");
+	flame.may_thin = !cli_given(cli, &min_width);
 	flame.order = order;
 	profile->keeps_order = chart;
-	cli_check(cli, folded_read_columns(&cli->job, profile, &cli->error));
+	cli_read_columns(cli, cli_any_plan(&type), !no_diff, profile);
 	if (reverse)
 		profile_reverse(profile);
 	cli_sort(cli, profile);

@@ -11,12 +11,12 @@ static const struct about about = {
 
 int main(int argc, char **argv)
 {
-	struct perf_options perf = { 0 };
-	struct event_choice event = { .noun = "event" };
+	static struct perf_options perf;
+	static struct read_plan plan = { .format = &perf_format, .options = &perf };
 	struct name_options names = { 0 };
 	const struct cli_option options[] = {
-		CLI_TEXT('e', "event", &event.wanted, "NAME",
-		         "take this event instead of the first"),
+		CLI_LIST('e', "event", &plan.wanted, "NAME",
+		         "take this event, not the first; may be repeated"),
 		CLI_FLAG(0, "samples", &perf.samples, "count samples instead of summing periods"),
 		CLI_FLAG(0, "pid", &perf.pid, "add the process id to the command name"),
 		CLI_FLAG(0, "tid", &perf.tid, "add the process and thread ids to it"),
@@ -27,7 +27,7 @@ int main(int argc, char **argv)
 		CLI_END,
 	};
 	struct cli *cli = cli_start(&about, options, argc, argv);
-	struct profile *profile = cli_read_event(cli, &perf_format, &perf, event);
+	struct profile *profile = cli_read_plan(cli, &cli->job, &plan, cli_new_profile(cli));
 
 	profile_tidy_names(profile, &names);
 	cli_finish_folded(cli, profile);

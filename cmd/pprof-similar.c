@@ -7,7 +7,7 @@
 static const struct about about = {
 	.name = "pprof-similar",
 	.operands = "BASE [OTHER]...",
-	.summary = "Score pprof or folded profiles against BASE; exit 1 if one is unlike it.",
+	.summary = "Score profiles of any format against BASE; exit 1 if one is unlike it.",
 	.example = "pprof-similar --threshold 0.8 --explain 10 default.pgo profiles/",
 };
 

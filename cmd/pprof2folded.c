@@ -11,11 +11,10 @@ static const struct about about = {
 int main(int argc, char **argv)
 {
 	static struct import_options import;
-	static struct column column;
+	const char *type = NULL;
 	bool list_types = false;
 	const struct cli_option options[] = {
-		CLI_TEXT(0, "type", &column.wanted, "NAME",
-		         "the sample type (default: the profile's own)"),
+		CLI_TEXT(0, "type", &type, "NAME", "the sample type (default: the profile's own)"),
 		CLI_FLAG(0, "list-types", &list_types, "list the sample types instead"),
 		CLI_FLAG(0, "lines", &import.lines, "add the file and line to each frame"),
 		CLI_LIST(0, "label-root", &import.label_roots, "KEY",
@@ -25,7 +24,7 @@ int main(int argc, char **argv)
 		CLI_END,
 	};
 	struct cli *cli = cli_start(&about, options, argc, argv);
-	struct profile *profile = cli_new_profile(cli);
+	struct read_plan plan = cli_plan(&pprof_format, &import, &type);
 
 	for (size_t i = 0; i < import.where.count; i++)
 		if (!strchr(import.where.items[i], '='))
@@ -34,6 +33,5 @@ int main(int argc, char **argv)
 		cli_check(cli, pprof_list_types(&cli->job, &cli_output(cli)->pending, &cli->error));
 		cli_finish(cli, EXIT_SUCCESS);
 	}
-	cli_check(cli, pprof_to_folded(&cli->job, &column, &import, profile, &cli->error));
-	cli_finish_folded(cli, profile);
+	cli_finish_folded(cli, cli_read_plan(cli, &cli->job, &plan, cli_new_profile(cli)));
 }

@@ -2,7 +2,6 @@
 #include "cli/profiles.h"
 #include "formats/stackprof/fold.h"
 #include "formats/stackprof/json_write.h"
-#include "formats/stackprof/load.h"
 
 enum { WEIGH_SAMPLES, WEIGH_TIME };
 
@@ -12,23 +11,13 @@ static const struct about about = {
 	.example = "stackprof-clean --weight=time tmp/stackprof-*.dump | folded2svg -o wall.svg",
 };
 
-static _Noreturn void clean_to_json(struct cli *cli, const struct clean_rules *rules)
+static _Noreturn void clean_to_json(struct cli *cli, struct fold_options *fold)
 {
-	struct dump *dump = cli_own(cli, memory_zeroed(1, sizeof *dump));
-	uint64_t line;
-
 	if (cli->job.files.count != 1)
 		cli_usage(cli, "--json takes one dump");
-	if (cli_given(cli, "timeline") || cli_given(cli, "weight") || cli_given(cli, "lines"))
-		cli_usage(
-			cli,
-			"--timeline, --weight and --lines are for folded output; --json keeps all that anyway");
-	if (!dump_load(dump, &cli->job, 0, (struct dump_wants){ true, true }, &line, &cli->error)) {
-		cli_check(cli, job_skip_file(&cli->job, 0, line, &cli->error));
-		dump_release(dump);
-	}
-	dump_clean(dump, rules);
-	json_write(dump, cli_output(cli));
+	fold->kept = cli_own(cli, memory_zeroed(1, sizeof *fold->kept));
+	cli_read(cli, &stackprof_format, fold);
+	json_write(fold->kept, cli_output(cli));
 	cli_finish(cli, EXIT_SUCCESS);
 }
 
@@ -50,12 +39,16 @@ int main(int argc, char **argv)
 		CLI_END,
 	};
 	struct cli *cli = cli_start(&about, options, argc, argv);
+	struct read_plan plan = cli_plan(&stackprof_format, &fold, NULL);
 	struct profile *profile = cli_new_profile(cli);
 
+	if (json && (timeline || cli_given(cli, &weigh) || fold.lines))
+		cli_usage(
+			cli,
+			"--timeline, --weight and --lines are for folded output; --json keeps all that anyway");
 	if (json)
-		clean_to_json(cli, &fold.rules);
+		clean_to_json(cli, &fold);
 	fold.by_time = weigh == WEIGH_TIME;
 	profile->keeps_order = timeline;
-	cli_check(cli, stackprof_fold(&cli->job, &fold, profile, &cli->error));
-	cli_finish_folded(cli, profile);
+	cli_finish_folded(cli, cli_read_plan(cli, &cli->job, &plan, profile));
 }

@@ -12,8 +12,6 @@ int main(int argc, char **argv)
 {
 	const struct cli_option options[] = { CLI_END };
 	struct cli *cli = cli_start(&about, options, argc, argv);
-	struct profile *profile = cli_new_profile(cli);
 
-	cli_check(cli, pyroscope_read(&cli->job, profile, &cli->error));
-	cli_finish_folded(cli, profile);
+	cli_finish_folded(cli, cli_read(cli, &pyroscope_format, NULL));
 }

@@ -3,15 +3,28 @@
 
 load helper
 
-@test 'empty input is an empty profile, in a form that reads back' {
+@test 'empty input is an error, and leaves the output as it was' {
+	stacks 5 >base
+	echo old >out
+	: >empty
+	gzip <empty >empty.gz
+	for program in $PROGRAMS; do
+		refuses 'earlier command.*--allow-empty' call "$program" -o out - </dev/null
+		refuses 'empty.gz: the input is empty' call "$program" -o out empty.gz
+		refuses 'missing: bad file skipped' call "$program" --lenient -o out missing
+	done
+	prints old <out
+}
+
+@test '--allow-empty takes it for an empty profile, in a form that reads back' {
 	for program in $PROGRAMS; do
 		case $program in
-		folded-diff) folded-diff /dev/null /dev/null | prints ;;
-		pprof-similar) refuses 'nothing to compare' pprof-similar /dev/null /dev/null ;;
-		folded2pprof | pprof-merge) "$program" </dev/null | pprof2folded | prints ;;
-		folded2svg) folded2svg </dev/null | grep -c 'profile is empty' | prints 1 ;;
-		folded2tree) folded2tree --format=pyroscope </dev/null | tree2folded | prints ;;
-		*) "$program" </dev/null | prints ;;
+		folded-diff) folded-diff --allow-empty /dev/null /dev/null | prints '# samples/count 0 0' ;;
+		pprof-similar) refuses 'nothing to compare' pprof-similar --allow-empty /dev/null /dev/null ;;
+		folded2pprof | pprof-merge | pprof-trim) "$program" --allow-empty </dev/null | pprof2folded | prints_stacks ;;
+		folded2svg) folded2svg --allow-empty </dev/null | grep -c 'profile is empty' | prints 1 ;;
+		folded2tree) folded2tree --allow-empty --format=pyroscope </dev/null | tree2folded | prints_stacks ;;
+		*) "$program" --allow-empty </dev/null | prints ;;
 		esac
 	done
 }
@@ -100,7 +113,7 @@ load helper
 		gzip <input >whole
 		head -c $(($(wc -c <whole) - 100)) whole >folder/short
 		call "$program" --lenient folder 2>notes | cmp - <(call "$program" input)
-		grep -q 'folder/short: bad files skipped: 1: .*truncated' notes
+		grep -q 'folder/short: bad file skipped: .*truncated' notes
 	done
 }
 

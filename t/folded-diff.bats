@@ -8,8 +8,8 @@ compare() {
 }
 
 @test 'the union of stacks, with both weights' {
-	compare | prints 'main;load;parse 10 30' 'main;old 5 0'
-	compare --normalize | prints 'main;load;parse 20 30' 'main;old 10 0'
+	compare | prints '# samples/count 0 0' 'main;load;parse 10 30' 'main;old 5 0'
+	compare --normalize | prints '# samples/count 0 0' 'main;load;parse 20 30' 'main;old 10 0'
 }
 
 @test '--report ranks by change in share, inclusive and vanished ones too' {
@@ -27,6 +27,6 @@ compare() {
 }
 
 @test 'a gate never passes on nothing' {
-	refuses 'nothing to compare' folded-diff --fail-above 5 "$DATA/folded/crlf" /dev/null
+	refuses 'nothing to compare' folded-diff --allow-empty --fail-above 5 "$DATA/folded/crlf" /dev/null
 	refuses 'two profiles' folded-diff "$DATA/folded/crlf"
 }

@@ -9,7 +9,8 @@ filter() {
 
 @test '--focus and --ignore choose stacks by whole frames' {
 	filter --focus '^visit$' | prints 'main;walk;visit;walk 6'
-	filter --focus 'walk;walk' | prints
+	filter --focus 'walk;walk' 2>notes | prints '# samples/count 0'
+	grep -q "'walk;walk' matches no frame" notes
 	filter --focus main --ignore leaf --ignore idle | prints 'main;walk;visit;walk 6'
 }
 

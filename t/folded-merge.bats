@@ -16,7 +16,7 @@ merge() {
 	merge whitespace | prints 'main;price 7' 'main;tax 1'
 	merge empty-frames | prints 'main;--; 2' 'main;;price 3'
 	merge empty-stack | prints '[empty] 6' 'main;price 3'
-	merge trailing-number | prints 'worker 17 4' 'worker 17;price 3'
+	merge trailing-number | prints '# samples/count 0' 'worker 17 4' 'worker 17;price 3'
 	printf ' a ; b 1\na;b 1\n' | folded-merge | prints 'a;b 2'
 }
 

@@ -21,6 +21,15 @@ prints() {
 	diff -a -u <([ $# = 0 ] || printf '%s\n' "$@") -
 }
 
+# prints_stacks LINE...: the same, but for a unit line.
+prints_stacks() {
+	without_unit | prints "$@"
+}
+
+without_unit() {
+	sed '/^# /d'
+}
+
 # refuses PATTERN COMMAND...: exit 2, nothing on stdout, and the pattern on stderr.
 refuses() {
 	local status=0 out=$BATS_TEST_TMPDIR/stdout err=$BATS_TEST_TMPDIR/stderr

@@ -32,7 +32,7 @@ endless() {
 
 @test 'nesting stops at 512' {
 	nested() { printf '{"frames":{},"a":%s%s}' "$(endless '[' | head -c "$1")" "$(endless ']' | head -c "$1")"; }
-	stackprof-clean --json < <(nested 511) | stackprof-clean | prints
+	stackprof-clean --json < <(nested 511) | stackprof-clean | prints_stacks
 	refuses 'limit of 512' stackprof-clean < <(nested 512)
 	refuses 'limit of 512' stackprof-clean < <(printf '\4\10{\6:\6a' && yes '[' | head -n 600 | tr '\n' '\6')
 }
@@ -67,7 +67,7 @@ sys.stdout.buffer.write(start + more * 2049)' >bomb.gz
 import sys
 sys.stdout.buffer.write(b"\4\10{\7:\13frames{\0:\6a[" + bytes([66]) + b"[\0" + b"".join(
     b"[\7" + (b"@" + bytes([8 + level])) * 2 for level in range(60)))' >laughs
-	stackprof-clean laughs | prints
+	stackprof-clean laughs | prints_stacks
 	refuses 'shared objects' stackprof-clean --json laughs
 }
 
@@ -77,7 +77,7 @@ sys.stdout.buffer.write(b"\4\10{\7:\13frames{\0:\6a[" + bytes([66]) + b"[\0" + b
 	for program in $PROGRAMS; do
 		as_input_of "$program" <deep >input
 		call "$program" input >out
-		case $program in *2folded | stackprof-clean | folded-merge | folded-filter) cmp out deep ;; *) [ -s out ] ;; esac
+		case $program in *2folded | stackprof-clean | folded-merge | folded-filter) without_unit <out | cmp - deep ;; *) [ -s out ] ;; esac
 	done
 	folded2tree --format=json deep | grep -o leaf | prints leaf
 }

@@ -16,8 +16,8 @@ rules() {
 		kind=${pair%:*}
 		as_input_of "${pair#*:}" <wanted | tee "$kind.$kind" | gzip >"z$kind.$kind.gz"
 		rules -j 4 "$kind".{folded,svg} "z$kind.pb.gz"
-		cmp "$kind.folded" wanted
-		pprof2folded "z$kind.pb.gz" | cmp - wanted
+		without_unit <"$kind.folded" | cmp - wanted
+		pprof2folded "z$kind.pb.gz" | without_unit | cmp - wanted
 		grep -q '</svg>' "$kind.svg"
 	done
 }

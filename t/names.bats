@@ -43,6 +43,6 @@ becomes() {
 @test 'each collapser has them, and sums the names that become equal' {
 	printf 'main;m`f(int) 1\nmain;n`f(char) 2\n' >input
 	for program in dtrace2folded perf2folded bpftrace2folded; do
-		as_input_of $program <input | $program --no-module --no-args | prints 'main;f 3'
+		as_input_of $program <input | $program --no-module --no-args | prints_stacks 'main;f 3'
 	done
 }

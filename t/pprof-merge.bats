@@ -25,7 +25,7 @@ load support/pprof
 		profile cpu ns 0 "strings: 'app' mappings { id: 1 start: $1 limit: $(($1 + $2)) file: 5 }
 			locations { id: 1 mapping_id: 1 address: $(($1 + 16)) } samples { location_ids: 1 values: 1 }"
 	}
-	pprof-merge <(loaded_at 4096 100) <(loaded_at 65536 200) | pprof2folded | prints '0x1010 2'
+	pprof-merge <(loaded_at 4096 100) <(loaded_at 65536 200) | pprof2folded | prints_stacks '0x1010 2'
 }
 
 @test 'the period is the largest, the time the earliest, and durations and comments add up' {
@@ -38,9 +38,9 @@ load support/pprof
 	profile cpu ms '[2, 1]' "strings: ['samples', 'count'] types { name: 5 unit: 6 }" >one
 	profile samples count '[3, 7]' "strings: ['cpu', 'us'] types { name: 5 unit: 6 }" >two
 	pprof-merge one two >out
-	pprof2folded --list-types out | cut -f 1 | prints cpu/us samples/count
-	pprof2folded --type cpu out | prints 'main;f 2007'
-	pprof2folded --type samples out | prints 'main;f 4'
+	pprof2folded --list-types out | cut -f 1 | prints_stacks cpu/us samples/count
+	pprof2folded --type cpu out | prints_stacks 'main;f 2007'
+	pprof2folded --type samples out | prints_stacks 'main;f 4'
 }
 
 @test 'different types are an error that names both files, unless --type picks common ones' {
@@ -48,7 +48,7 @@ load support/pprof
 	profile cpu ns 3 >two
 	refuses 'two: .*of one.*--type' pprof-merge one two
 	refuses 'two: .*of one.*--type' pprof-merge --lenient one two
-	pprof-merge --type cpu one two | pprof2folded | prints 'main;f 5'
+	pprof-merge --type cpu one two | pprof2folded | prints_stacks 'main;f 5'
 }
 
 @test 'one bad input fails the merge, and a sum may not wrap' {

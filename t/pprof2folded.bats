@@ -8,51 +8,51 @@ load support/pprof
 @test 'inlined lines are frames, and nameless locations addresses' {
 	profile cpu ns 5 'locations { id: 3 lines { function_id: 9 } lines { function_id: 70 } } locations { id: 4 address: 4112 }
 		samples { location_ids: [4, 3] values: 2 } samples { values: 1 }' | pprof2folded |
-		prints '[empty] 1' 'main;f 5' 'main;f;0x1010 2'
+		prints_stacks '[empty] 1' 'main;f 5' 'main;f;0x1010 2'
 }
 
 @test '--lines' {
 	profile cpu ns 5 "strings: 'shop.go' functions { id: 1 name: 4 file: 5 } locations { id: 3 lines { function_id: 1 line: 7 } }
-		samples { location_ids: 3 values: 2 }" | pprof2folded --lines | head -n 1 | prints 'f (shop.go:7) 2'
+		samples { location_ids: 3 values: 2 }" | pprof2folded --lines | without_unit | sed -n 1p | prints_stacks 'f (shop.go:7) 2'
 }
 
 @test 'the type is the one named, else the default, else the last' {
 	two() { profile objects count "$1" "strings: ['space', 'bytes'] types { name: 5 unit: 6 } ${2:-}"; }
-	two '[1, 20]' | pprof2folded | prints 'main;f 20'
-	two '[1, 20]' 'default_type: 1' | pprof2folded | prints 'main;f 1'
-	two '[1, 20]' | pprof2folded --list-types | prints objects/count $'space/bytes\tdefault'
+	two '[1, 20]' | pprof2folded | prints_stacks 'main;f 20'
+	two '[1, 20]' 'default_type: 1' | pprof2folded | prints_stacks 'main;f 1'
+	two '[1, 20]' | pprof2folded --list-types | prints_stacks objects/count $'space/bytes\tdefault'
 	two '[1, 0]' >freed
-	pprof2folded freed 2>&1 | prints "pprof2folded: freed: sample type 'space' is all zero here; try --type objects"
+	pprof2folded freed 2>&1 | prints_stacks "pprof2folded: freed: sample type 'space' is all zero here; try --type objects"
 	refuses "no sample type 'cpu'; it has objects/count, space/bytes" pprof2folded --type cpu freed
 }
 
 @test 'labels are summed over, made roots, or selected' {
 	profile cpu ns 5 "strings: ['host', 'a', 'size'] samples { location_ids: 500 values: 2 labels { key: 5 text: 6 } }
 		samples { location_ids: 500 values: 1 labels { key: 7 number: 64 } }" >input
-	pprof2folded input | prints 'main 3' 'main;f 5'
-	pprof2folded --label-root host input | prints 'host=a;main 2' 'main 1' 'main;f 5'
-	pprof2folded --where size=64 input | prints 'main 1'
-	pprof2folded --where host=a --where host=b input | prints 'main 2'
-	pprof2folded --where host=a --where size=64 input | prints
+	pprof2folded input | prints_stacks 'main 3' 'main;f 5'
+	pprof2folded --label-root host input | prints_stacks 'host=a;main 2' 'main 1' 'main;f 5'
+	pprof2folded --where size=64 input | prints_stacks 'main 1'
+	pprof2folded --where host=a --where host=b input | prints_stacks 'main 2'
+	pprof2folded --where host=a --where size=64 input | prints_stacks
 }
 
 @test 'units are converted to the finer, or refused with both names' {
 	profile cpu milliseconds 2 >coarse
 	profile cpu microseconds 5 >fine
 	profile cpu bytes 5 >odd
-	pprof2folded coarse fine coarse | prints 'main;f 4005'
-	refuses 'odd: .*cpu/bytes.*cpu/microseconds of fine' pprof2folded fine odd
+	pprof2folded coarse fine coarse | prints_stacks 'main;f 4005'
+	refuses 'odd: .*cpu/bytes.*fine is in cpu/microseconds' pprof2folded fine odd
 }
 
 @test 'gzipped profiles may be joined by cat, and plain ones may not' {
 	profile cpu ns 5 >plain
-	cat <(gzip <plain) <(gzip <plain) | pprof2folded | prints 'main;f 10'
+	cat <(gzip <plain) <(gzip <plain) | pprof2folded | prints_stacks 'main;f 10'
 	cat plain plain >joined
 	refuses 'joined: .*repeated.*cat' pprof2folded joined
 }
 
 @test 'unknown fields are skipped' {
-	{ printf '\240\6\1\252\6\1\r' && profile cpu ns 5; } | pprof2folded | prints 'main;f 5'
+	{ printf '\240\6\1\252\6\1\r' && profile cpu ns 5; } | pprof2folded | prints_stacks 'main;f 5'
 }
 
 @test 'each kind of damage is named, by every reader' {

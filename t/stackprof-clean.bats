@@ -34,8 +34,8 @@ dump() {
 @test '--timeline joins only neighbours, and --weight=time uses the deltas or the interval' {
 	dump '1,2,1, 1,8,1, 1,1,1, 1,2,1' '"raw_timestamp_deltas": [5, 6, 7, -8],' >input
 	stackprof-clean --timeline input | prints 'work 2' '<main> 1' 'work 1'
-	stackprof-clean --weight=time input | prints '<main> 7' 'work 11'
-	dump '1,2,3' | stackprof-clean --weight=time | prints 'work 30'
+	stackprof-clean --weight=time input | prints_stacks '<main> 7' 'work 11'
+	dump '1,2,3' | stackprof-clean --weight=time | prints_stacks 'work 30'
 }
 
 @test '--lines uses the recorded line, or the first' {
@@ -49,7 +49,7 @@ dump() {
 	done
 	stackprof-clean "$DATA/stackprof/puma.dump.gz" | total | prints 3531
 	stackprof-clean "$DATA/stackprof/billing-richmeta-rb31-spnew.dump.gz" | total | prints 300
-	stackprof-clean "$DATA/stackprof/billing-empty-rb31-sp21.dump.gz" | prints
+	stackprof-clean "$DATA/stackprof/billing-empty-rb31-sp21.dump.gz" | prints_stacks
 }
 
 @test 'Marshal links count bignums and floats' {
@@ -102,7 +102,7 @@ dump() {
 	sed 's/"interval": 10/"interval": 20/' one >slow
 	refuses 'cpu: its mode is cpu, but that of one is wall' stackprof-clean one cpu
 	refuses 'slow: its interval is 20.*one is 10' stackprof-clean one slow
-	stackprof-clean --weight=time one slow | prints '<main> 30'
+	stackprof-clean --weight=time one slow | prints_stacks '<main> 30'
 	refuses 'one dump' stackprof-clean --json one slow
 }
 

@@ -13,7 +13,7 @@ ODD=$'-odd $(name) "x" *\n'
 	profiletool merge --out=a plain "$ODD"
 	profiletool merge -out "$ODD.b" -- "$ODD" plain
 	cmp a "./$ODD.b"
-	profiletool compact a | pprof2folded | prints 'main;f 6'
+	profiletool compact a | pprof2folded | prints_stacks 'main;f 6'
 	refuses "no flag '--quiet'" profiletool merge --quiet plain
 	refuses 'needs a value' profiletool merge plain --out
 	refuses 'one file' profiletool compact a plain
@@ -49,7 +49,7 @@ lay_out() {
 	exits 1 gzip -t profile_wakeups.pb
 	decode <profile_wakeups.pb | grep -qF 'strings: "one\ntwo\n" strings: "Unit : wakeups"'
 	pprof2folded --list-types profile_wakeups.pb | prints $'wakeups/counts\tdefault'
-	pprof2folded --label-root signature profile_wakeups.pb | cut -d ';' -f 1 | prints signature=ParkableString signature=unknown
+	pprof2folded --label-root signature profile_wakeups.pb | cut -d ';' -f 1 | prints_stacks signature=ParkableString signature=unknown
 	is_empty_directory "$TMPDIR"
 }
 

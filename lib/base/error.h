@@ -8,6 +8,7 @@
 
 struct error {
 	char message[2048];
+	bool is_shortage; /* of descriptors or memory, which says nothing about the input */
 };
 
 void error_format(struct error *error, const char *format, ...) PRINTF_LIKE(2, 3);
@@ -26,6 +27,9 @@ void error_prepend(struct error *error, const char *format, ...) PRINTF_LIKE(2, 
 /* Both are false, for `return FAIL(error, ...)`. FAIL_IN puts context before the message. */
 #define FAIL(error, ...) (error_format(error, __VA_ARGS__), false)
 #define FAIL_IN(error, ...) (error_prepend(error, __VA_ARGS__), false)
+
+/* Fills in the system's words for an errno value. Returns false. */
+bool fail_system(struct error *error, int number);
 
 /* The start of some input, short enough to quote. */
 struct excerpt {

@@ -3,7 +3,8 @@
 #include <assert.h>
 
 #define PLACES 9
-#define SAFE_DIGITS 18 /* fit an int64 whatever they are */
+#define RATIO_PLACES 37 /* a power of ten that stays under the ceiling */
+#define SAFE_DIGITS 18  /* fit an int64 whatever they are */
 
 __extension__ typedef unsigned __int128 magnitude;
 
@@ -49,7 +50,7 @@ static int digit_at(struct span whole, struct span fraction, int64_t position)
 	return (at < whole.size ? whole.data[at] : fraction.data[at - whole.size]) - '0';
 }
 
-static bool parse_decimal(struct span text, weight *value)
+static bool parse_decimal(struct span text, int places, weight *value)
 {
 	bool negative = take_sign(&text);
 	struct span whole = take_digits(&text);
@@ -59,7 +60,7 @@ static bool parse_decimal(struct span text, weight *value)
 
 	if (!digits || !parse_exponent(text, &exponent))
 		return false;
-	kept = (int64_t)whole.size + exponent + PLACES;
+	kept = (int64_t)whole.size + exponent + places;
 	for (int64_t i = 0; i < kept && (result || i < digits) && result < WEIGHT_CEILING; i++)
 		result = result > WEIGHT_CEILING / 10 ? WEIGHT_CEILING
 		                                      : result * 10 + digit_at(whole, fraction, i);
@@ -73,14 +74,32 @@ bool weight_parse(struct span text, weight *value)
 	int64_t whole = 0;
 
 	if (!text.size || text.size > SAFE_DIGITS)
-		return parse_decimal(text, value);
+		return parse_decimal(text, PLACES, value);
 	for (size_t i = 0; i < text.size; i++) {
 		if (!is_digit(text.data[i]))
-			return parse_decimal(text, value);
+			return parse_decimal(text, PLACES, value);
 		whole = whole * 10 + (text.data[i] - '0');
 	}
 	*value = WEIGHT(whole);
 	return true;
+}
+
+bool ratio_parse(struct span text, struct ratio *ratio)
+{
+	int places = RATIO_PLACES;
+
+	while (parse_decimal(text, places, &ratio->numerator)) {
+		if (places && weight_abs(ratio->numerator) >= WEIGHT_CEILING) {
+			places--;
+			continue;
+		}
+		for (; places && ratio->numerator % 10 == 0; places--)
+			ratio->numerator /= 10;
+		for (ratio->denominator = 1; places; places--)
+			ratio->denominator *= 10;
+		return true;
+	}
+	return false;
 }
 
 /* Appends exactly `count` digits. */

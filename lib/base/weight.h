@@ -41,6 +41,13 @@ static inline double weight_to_double(weight value)
  */
 MUST_CHECK bool weight_parse(struct span text, weight *value);
 
+struct ratio {
+	weight numerator, denominator;
+};
+
+/* Reads a number likewise, but to 37 places, so that it can be a factor. */
+MUST_CHECK bool ratio_parse(struct span text, struct ratio *ratio);
+
 /* Appends the value with no exponent and no trailing zeros. */
 void buffer_add_weight(struct buffer *buffer, weight value);
 

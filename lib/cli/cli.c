@@ -18,6 +18,9 @@
 #include "io/temporary.h"
 
 #define USUAL_COLUMNS 80
+#define TINY_INPUT (16 * KIB)
+/* Each thread has a stack, buffers, and its own table of names. */
+#define SPACE_PER_THREAD (24 * MIB)
 
 /* The allocator has no way to pass it on. */
 static const char *program_name;
@@ -64,14 +67,43 @@ void cli_say(const struct cli *cli, const char *format, ...)
 	say(cli, &what);
 }
 
+static void print_note(const struct cli *cli, struct tally *note)
+{
+	struct buffer line = { 0 };
+
+	if (note->first.line)
+		buffer_printf(&line, "%s:%" PRIu64 ": ", note->first.name, note->first.line);
+	else if (note->first.name)
+		buffer_printf(&line, "%s: ", note->first.name);
+	buffer_add(&line, span_of(note->what.data));
+	if (note->count)
+		buffer_printf(&line, ": %" PRIu64 "%s", note->count,
+		              note->count > 1 ? ", the first here" : "");
+	if (note->detail.size)
+		buffer_printf(&line, ": %s", buffer_string(&note->detail));
+	cli_say(cli, "%s", buffer_string(&line));
+	buffer_release(&line);
+}
+
+static void print_notes(struct cli *cli)
+{
+	tallies_sort(&cli->notes);
+	for (size_t i = 0; i < cli->notes.list.count; i++)
+		print_note(cli, &cli->notes.list.items[i]);
+}
+
 void cli_die(struct cli *cli, const char *format, ...)
 {
 	struct error what;
 
 	ERROR_FORMAT_ARGUMENTS(&what, format);
 	/* Where SIGPIPE is ignored, a closed pipe still ends the program in silence. */
-	if (cli->output.failure != EPIPE)
-		say(cli, &what);
+	if (cli->output.failure == EPIPE)
+		exit_in_trouble();
+	/* What was skipped may be the cause. */
+	if (cli->job.lenient)
+		print_notes(cli);
+	say(cli, &what);
 	exit_in_trouble();
 }
 
@@ -105,7 +137,7 @@ static void prepare_process(const struct about *about)
 
 void cli_add_operand(struct cli *cli, const char *operand)
 {
-	cli_check(cli, paths_add(&cli->paths, operand, cli->match, &cli->error));
+	cli_check(cli, paths_add(&cli->paths, operand, &cli->error));
 	ARRAY_PUSH(cli->operands, (struct operand){ operand, cli->paths.list.count });
 	cli->job.files = (struct files){ cli->paths.list.items, cli->paths.list.count };
 }
@@ -154,6 +186,29 @@ static void list_inputs(struct cli *cli, const char *list_path)
 		progress_start(cli->about->name, uses ? 0 : files_size(cli->job.files));
 }
 
+static bool is_tiny(struct files files)
+{
+	for (size_t i = 0; i < files.count; i++)
+		if (!files.paths[i].size)
+			return false;
+	return files_size(files) < TINY_INPUT;
+}
+
+/* `wanted` is 0 for the default. The output is the same with fewer, so limits may lower the number.
+ */
+static unsigned choose_threads(const struct cli *cli, uint64_t wanted)
+{
+	uint64_t by_memory = system_address_space() / SPACE_PER_THREAD;
+	uint64_t by_descriptors = system_descriptors() / 2;
+	uint64_t most = MAX(MIN(MIN(by_memory, by_descriptors), MAX_THREADS), 1);
+
+	/* Asking for the control group's quota would be a good part of the time for a tiny input.
+	 */
+	if (!wanted)
+		wanted = is_tiny(cli->job.files) ? 1 : system_cpus();
+	return (unsigned)MIN(wanted, most);
+}
+
 struct cli *cli_start(const struct about *about, const struct cli_option *options, int argc,
                       char **argv)
 {
@@ -167,7 +222,9 @@ struct cli *cli_start(const struct about *about, const struct cli_option *option
 		         "replace FILE, all at once, with the output"),
 		CLI_ORDINAL('j', "threads", &threads, "N", "use N threads"),
 		CLI_FLAG(0, "lenient", &cli->job.lenient, "skip bad lines, records and files"),
-		CLI_TEXT(0, "match", &cli->match, "GLOB",
+		CLI_FLAG(0, "allow-empty", &cli->job.allows_empty,
+		         "take empty input for an empty profile"),
+		CLI_LIST(0, "match", &cli->paths.matches, "GLOB",
 		         "in directories, read only files named so"),
 		CLI_TEXT(0, "files0-from", &list_path, "FILE",
 		         "read input names, ended by NUL, from FILE"),
@@ -196,9 +253,12 @@ struct cli *cli_start(const struct about *about, const struct cli_option *option
 				help_add_table(out, tables[i]);
 		cli_finish(cli, EXIT_SUCCESS);
 	}
-	cli->job.threads = (unsigned)MIN(threads ? threads : system_cpus(), MAX_THREADS);
+	if (cli->output_path && !*cli->output_path)
+		cli_usage(cli, "-o needs the name of a file, not an empty string");
+	cli->paths.output = output_is_stdout(cli->output_path) ? NULL : cli->output_path;
 	cli->job.notes = &cli->notes;
 	list_inputs(cli, list_path);
+	cli->job.threads = choose_threads(cli, threads);
 	return cli;
 }
 
@@ -208,10 +268,10 @@ void *cli_own(struct cli *cli, void *block)
 	return block;
 }
 
-bool cli_given(const struct cli *cli, const char *name)
+bool cli_given(const struct cli *cli, const void *target)
 {
 	for (size_t i = 0; i < cli->line.given.count; i++)
-		if (strcmp(cli->line.given.items[i], name) == 0)
+		if (cli->line.given.items[i] == target)
 			return true;
 	return false;
 }
@@ -255,29 +315,10 @@ struct output *cli_output(struct cli *cli)
 	return &cli->output;
 }
 
-static void print_note(const struct cli *cli, struct tally *note)
-{
-	struct buffer line = { 0 };
-
-	buffer_add(&line, span_of(note->first.name));
-	if (note->first.line)
-		buffer_printf(&line, ":%" PRIu64, note->first.line);
-	buffer_printf(&line, ": %s", note->what.data);
-	if (note->count)
-		buffer_printf(&line, ": %" PRIu64 "%s", note->count,
-		              note->count > 1 ? ", the first here" : "");
-	if (note->detail.size)
-		buffer_printf(&line, ": %s", buffer_string(&note->detail));
-	cli_say(cli, "%s", buffer_string(&line));
-	buffer_release(&line);
-}
-
 void cli_finish(struct cli *cli, int status)
 {
 	progress_stop();
 	cli_check(cli, output_close(cli_output(cli), &cli->error));
-	tallies_sort(&cli->notes);
-	for (size_t i = 0; i < cli->notes.list.count; i++)
-		print_note(cli, &cli->notes.list.items[i]);
+	print_notes(cli);
 	exit(status);
 }

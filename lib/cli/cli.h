@@ -25,7 +25,7 @@ struct cli {
 	struct command_line line;
 	struct paths paths;
 	struct buffer listed_names;
-	const char *match, *output_path;
+	const char *output_path;
 	struct output output;
 	struct tallies notes;
 	ARRAY(void *) owned;
@@ -38,8 +38,8 @@ struct cli *cli_start(const struct about *about, const struct cli_option *option
 /* Returns `block`, which now lasts until the program ends: freeing it first would waste time. */
 void *cli_own(struct cli *cli, void *block);
 
-/* True if the option of this long name was used. */
-bool cli_given(const struct cli *cli, const char *name);
+/* True if the option that stores its value in `target` was used. */
+bool cli_given(const struct cli *cli, const void *target);
 
 /* The job for one operand: a file, or all that a directory holds. */
 struct job cli_operand_job(const struct cli *cli, size_t index);

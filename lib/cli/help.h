@@ -15,7 +15,7 @@ struct about {
 void help_add(struct buffer *out, const struct about *about, const struct cli_option *own,
               const struct cli_option *common);
 
-/* One line an option, for making completions: letter, name, value and help, parted by tabs. */
+/* One line an option, for making completions: letter, name, value and help, separated by tabs. */
 void help_add_table(struct buffer *out, const struct cli_option *options);
 
 #endif

@@ -36,6 +36,21 @@ bool option_positive(const struct cli_option *option, const char *value, struct 
 	       FAIL(error, "a number above 0, such as 2 or 0.5");
 }
 
+bool option_ratio(const struct cli_option *option, const char *value, struct error *error)
+{
+	weight rounded;
+
+	return (parse_within(span_of(value), &rounded, WEIGHT(INT64_MIN), WEIGHT(INT64_MAX)) &&
+	        ratio_parse(span_of(value), option->target)) ||
+	       FAIL(error, "a number such as 2 or 0.5");
+}
+
+bool option_unit(const struct cli_option *option, const char *value, struct error *error)
+{
+	return unit_parse(span_of(value), option->target) ||
+	       FAIL(error, "TYPE/UNIT without blanks, as in cpu/nanoseconds");
+}
+
 bool option_percent(const struct cli_option *option, const char *value, struct error *error)
 {
 	struct span text = span_of(value);
@@ -126,7 +141,7 @@ static bool apply(struct parsing *parsing, const struct cli_option *option, cons
 			            option->value);
 		value = *parsing->next++;
 	}
-	ARRAY_PUSH(parsing->line->given, option->name);
+	ARRAY_PUSH(parsing->line->given, option->target);
 	return option->parse(option, value, &expected) ||
 	       FAIL(parsing->error, "--%s needs %s, not '%s'", option->name, expected.message,
 	            value ? value : "");

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 #include "base/string_list.h"
-#include "base/weight.h"
+#include "profile/unit.h"
 
 struct cli_option;
 
@@ -21,7 +21,8 @@ struct cli_option {
 };
 
 option_parser option_flag, option_count, option_ordinal, option_number, option_positive,
-	option_percent, option_size, option_text, option_list, option_choice;
+	option_percent, option_size, option_text, option_list, option_choice, option_ratio,
+	option_unit;
 
 /* clang-format off */
 
@@ -42,6 +43,7 @@ option_parser option_flag, option_count, option_ordinal, option_number, option_p
 #define CLI_TEXT(...)     CLI_OPTION(option_text, const char *, __VA_ARGS__)
 #define CLI_LIST(...)     CLI_OPTION(option_list, struct string_list, __VA_ARGS__) /* repeats */
 #define CLI_CHOICE(...)   CLI_OPTION(option_choice, unsigned, __VA_ARGS__)  /* index in `a|b|c` */
+#define CLI_RATIO(...)    CLI_OPTION(option_ratio, struct ratio, __VA_ARGS__)
 #define CLI_END           { 0 }
 
 /* clang-format on */
@@ -53,9 +55,14 @@ option_parser option_flag, option_count, option_ordinal, option_number, option_p
 		CLI_FLAG(0, "rust", &(names)->rust, "decode Rust's escapes and drop its hashes"),  \
 		CLI_FLAG(0, "java", &(names)->java, "split inline chains and tidy class names")
 
+/* The option of the programs whose input may not say what it measures. */
+#define CLI_UNIT_OPTION(target)                                                                    \
+	CLI_OPTION(option_unit, struct unit, 0, "type", target, "TYPE/UNIT",                       \
+	           "say what the weights are, as in cpu/nanoseconds")
+
 struct command_line {
 	struct string_list operands;
-	struct string_list given; /* the long name of each option used */
+	ARRAY(const void *) given; /* the target of each option used */
 };
 
 /* Parses `argv` by the NULL-terminated list of `tables`. Options and operands may mix. */

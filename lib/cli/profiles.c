@@ -3,8 +3,6 @@
 #include "formats/folded/folded.h"
 #include "profile/order.h"
 
-#define SCREEN_ROWS 20
-
 struct profile *cli_new_profile(struct cli *cli)
 {
 	struct profile *profile = memory_zeroed(1, sizeof *profile);
@@ -13,29 +11,35 @@ struct profile *cli_new_profile(struct cli *cli)
 	return cli_own(cli, profile);
 }
 
-struct profile *cli_read_job(struct cli *cli, const struct job *job,
-                             const struct text_format *format, const void *options)
+struct profile *cli_read_plan(struct cli *cli, const struct job *job, const struct read_plan *plan,
+                              struct profile *profile)
 {
-	struct read_plan plan = { .format = format, .options = options };
-	struct profile *profile = cli_new_profile(cli);
-
-	cli_check(cli, read_text(job, &plan, profile, &cli->error));
+	cli_check(cli, read_profile(job, plan, profile, &cli->error));
 	return profile;
 }
 
-struct profile *cli_read(struct cli *cli, const struct text_format *format, const void *options)
+struct read_plan cli_plan(const struct format *format, const void *options, const char **type)
 {
-	return cli_read_job(cli, &cli->job, format, options);
+	return (struct read_plan){ .format = format,
+		                   .options = options,
+		                   .wanted = { .items = type, .count = type && *type } };
 }
 
-struct profile *cli_read_event(struct cli *cli, const struct text_format *format,
-                               const void *options, struct event_choice choice)
+struct profile *cli_read(struct cli *cli, const struct format *format, const void *options)
 {
-	struct read_plan plan = { .format = format, .options = options };
-	struct profile *profile = cli_new_profile(cli);
+	struct read_plan plan = cli_plan(format, options, NULL);
 
-	cli_check(cli, read_one_event(&cli->job, plan, choice, profile, &cli->error));
-	return profile;
+	return cli_read_plan(cli, &cli->job, &plan, cli_new_profile(cli));
+}
+
+void cli_read_columns(struct cli *cli, struct read_plan plan, bool guesses, struct profile *profile)
+{
+	const struct folded_options options = { .takes_diffs = true, .never_guesses = !guesses };
+
+	plan.format = &folded_format;
+	plan.options = &options;
+	plan.takes_diffs = true;
+	folded_split_columns(cli_read_plan(cli, &cli->job, &plan, profile));
 }
 
 struct profile *cli_read_folded(struct cli *cli)
@@ -49,14 +53,6 @@ struct profile *cli_read_folded(struct cli *cli)
 void cli_sort(struct cli *cli, struct profile *profile)
 {
 	cli_check(cli, profile_sort(profile, &cli->error) || job_blame(&cli->job, &cli->error));
-}
-
-struct table_style cli_table_style(const struct cli *cli, uint64_t rows)
-{
-	size_t columns = cli_terminal_columns(cli);
-
-	return (struct table_style){ columns && !cli_given(cli, "rows") ? SCREEN_ROWS : rows,
-		                     columns };
 }
 
 void cli_finish_folded(struct cli *cli, struct profile *profile)

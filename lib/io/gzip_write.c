@@ -4,39 +4,36 @@
  */
 #include <assert.h>
 #include <libdeflate.h>
+#define ZLIB_CONST
+#include <zlib.h>
 
 #include "base/parallel.h"
 #include "io/gzip.h"
-#include "io/inflate.h"
 
 /* Each piece starts with no history, which costs more the smaller they are. */
 #define PIECE (768 * KIB)
-
-/* Up to this size zlib starts sooner, and libdeflate can lose to gzip -9 by a few bytes. */
-#define TINY (4 * KIB)
-#define TINY_MEMORY_LEVEL 7
 
 /* What inflate() reports in `data_type`. */
 #define UNUSED_BITS 7
 #define IN_LAST_BLOCK 64
 #define AFTER_BLOCK 128
 
-struct packer {
+struct worker {
 	struct libdeflate_compressor *compressors[GZIP_BEST_LEVEL + 1];
-	struct buffer packed, scratch;
+	struct buffer compressed, scratch;
 };
 
-struct packing {
+struct compression {
 	ARRAY(struct gzip_part) pieces;
 	struct output *output;
-	struct packer packers[MAX_THREADS];
+	struct worker workers[MAX_THREADS];
 };
 
 /* Finds, in bits, where the last block of a deflate stream starts and ends. */
-static void find_last_block(struct packer *packer, size_t *start, size_t *end)
+static void find_last_block(struct worker *worker, size_t *start, size_t *end)
 {
-	z_stream stream = { .next_in = (const Bytef *)packer->packed.data,
-		            .avail_in = (uInt)packer->packed.size };
+	z_stream stream = { .next_in = (const Bytef *)worker->compressed.data,
+		            .avail_in = (uInt)worker->compressed.size };
 
 	if (inflateInit2(&stream, -MAX_WBITS) != Z_OK)
 		memory_exhausted();
@@ -44,7 +41,7 @@ static void find_last_block(struct packer *packer, size_t *start, size_t *end)
 	do {
 		int status;
 
-		stream.next_out = (Bytef *)buffer_reserve(&packer->scratch, OUTPUT_BLOCK);
+		stream.next_out = (Bytef *)buffer_reserve(&worker->scratch, OUTPUT_BLOCK);
 		stream.avail_out = OUTPUT_BLOCK;
 		if ((status = inflate(&stream, Z_BLOCK)) == Z_MEM_ERROR)
 			memory_exhausted();
@@ -58,69 +55,47 @@ static void find_last_block(struct packer *packer, size_t *start, size_t *end)
 }
 
 /* Unmarks the last block, and pads to a whole byte with an empty stored one. */
-static void leave_open(struct packer *packer)
+static void leave_open(struct worker *worker)
 {
-	uint8_t *bytes = (uint8_t *)packer->packed.data;
+	uint8_t *bytes = (uint8_t *)worker->compressed.data;
 	size_t start, end;
 
-	find_last_block(packer, &start, &end);
+	find_last_block(worker, &start, &end);
 	bytes[start / 8] &= (uint8_t) ~(1U << start % 8);
 	if (end % 8)
 		bytes[end / 8] &= (uint8_t)((1U << end % 8) - 1);
-	if ((end + 3 + 7) / 8 > packer->packed.size)
-		buffer_add_char(&packer->packed, '\0');
-	buffer_add(&packer->packed, SPAN("\0\0\xff\xff"));
+	if ((end + 3 + 7) / 8 > worker->compressed.size)
+		buffer_add_char(&worker->compressed, '\0');
+	buffer_add(&worker->compressed, SPAN("\0\0\xff\xff"));
 }
 
-static void pack_with_zlib(struct packer *packer, struct span bytes)
+static void compress_piece(void *context, unsigned number, size_t index)
 {
-	z_stream stream = { .next_in = (const Bytef *)bytes.data, .avail_in = (uInt)bytes.size };
-
-	if (deflateInit2(&stream, Z_BEST_COMPRESSION, Z_DEFLATED, -MAX_WBITS, TINY_MEMORY_LEVEL,
-	                 Z_DEFAULT_STRATEGY) != Z_OK)
-		memory_exhausted();
-	stream.avail_out = (uInt)deflateBound(&stream, bytes.size);
-	stream.next_out = (Bytef *)buffer_reserve(&packer->packed, stream.avail_out);
-	deflate(&stream, Z_FINISH);
-	packer->packed.size = stream.total_out;
-	deflateEnd(&stream);
-}
-
-static void pack_with_libdeflate(struct packer *packer, struct gzip_part piece)
-{
-	struct libdeflate_compressor **compressor = &packer->compressors[piece.level];
+	struct compression *compression = context;
+	struct worker *worker = &compression->workers[number];
+	struct gzip_part piece = compression->pieces.items[index];
+	struct libdeflate_compressor **compressor = &worker->compressors[piece.level];
 	size_t room;
 
 	if (!*compressor && !(*compressor = libdeflate_alloc_compressor(piece.level)))
 		memory_exhausted();
 	room = libdeflate_deflate_compress_bound(*compressor, piece.bytes.size);
-	packer->packed.size =
+	worker->compressed.size = 0;
+	worker->compressed.size =
 		libdeflate_deflate_compress(*compressor, piece.bytes.data, piece.bytes.size,
-	                                    buffer_reserve(&packer->packed, room), room);
-}
-
-static void pack_piece(void *context, unsigned worker, size_t index)
-{
-	struct packing *packing = context;
-	struct packer *packer = &packing->packers[worker];
-	struct gzip_part piece = packing->pieces.items[index];
-
-	packer->packed.size = 0;
-	if (piece.bytes.size <= TINY && piece.level >= Z_BEST_COMPRESSION)
-		pack_with_zlib(packer, piece.bytes);
-	else
-		pack_with_libdeflate(packer, piece);
-	if (index + 1 < packing->pieces.count)
-		leave_open(packer);
+	                                    buffer_reserve(&worker->compressed, room), room);
+	if (index + 1 < compression->pieces.count)
+		leave_open(worker);
 }
 
 static bool write_piece(void *context, unsigned worker, size_t index)
 {
-	struct packing *packing = context;
+	struct compression *compression = context;
 
 	(void)index;
-	buffer_add(&packing->output->pending, buffer_span(&packing->packers[worker].packed));
-	return output_drain(packing->output);
+	buffer_add(&compression->output->pending,
+	           buffer_span(&compression->workers[worker].compressed));
+	return output_drain(compression->output);
 }
 
 static void add_little_endian(struct buffer *out, uint32_t value)
@@ -129,12 +104,12 @@ static void add_little_endian(struct buffer *out, uint32_t value)
 		buffer_add_char(out, (char)(value >> shift));
 }
 
-static void cut_into_pieces(struct packing *packing, struct gzip_part part)
+static void cut_into_pieces(struct compression *compression, struct gzip_part part)
 {
 	size_t size = part.bytes.size / (part.bytes.size / PIECE + 1) + 1;
 
 	do {
-		ARRAY_PUSH(packing->pieces,
+		ARRAY_PUSH(compression->pieces,
 		           (struct gzip_part){ span_head(part.bytes, size), part.level });
 		part.bytes = span_after(part.bytes, size);
 	} while (part.bytes.size);
@@ -143,18 +118,18 @@ static void cut_into_pieces(struct packing *packing, struct gzip_part part)
 void gzip_write(const struct gzip_part *parts, size_t count, unsigned threads,
                 struct output *output)
 {
-	struct packing packing = { .output = output };
-	struct pipeline pipeline = { .prepare = pack_piece,
+	struct compression compression = { .output = output };
+	struct pipeline pipeline = { .prepare = compress_piece,
 		                     .deliver = write_piece,
-		                     .context = &packing };
+		                     .context = &compression };
 	uint32_t checksum = 0, size = 0;
 
 	for (size_t i = 0; i < count; i++) {
-		cut_into_pieces(&packing, parts[i]);
+		cut_into_pieces(&compression, parts[i]);
 		checksum = libdeflate_crc32(checksum, parts[i].bytes.data, parts[i].bytes.size);
 		size += (uint32_t)parts[i].bytes.size;
 	}
-	pipeline.count = packing.pieces.count;
+	pipeline.count = compression.pieces.count;
 	/* Deflate, with no name and no time, from an unknown system. */
 	buffer_add(&output->pending, SPAN("\x1f\x8b\x08\0\0\0\0\0\0\xff"));
 	parallel_pipeline(threads, &pipeline);
@@ -162,9 +137,9 @@ void gzip_write(const struct gzip_part *parts, size_t count, unsigned threads,
 	add_little_endian(&output->pending, size);
 	for (size_t i = 0; i < MAX_THREADS; i++) {
 		for (int level = 0; level <= GZIP_BEST_LEVEL; level++)
-			libdeflate_free_compressor(packing.packers[i].compressors[level]);
-		buffer_release(&packing.packers[i].packed);
-		buffer_release(&packing.packers[i].scratch);
+			libdeflate_free_compressor(compression.workers[i].compressors[level]);
+		buffer_release(&compression.workers[i].compressed);
+		buffer_release(&compression.workers[i].scratch);
 	}
-	ARRAY_RELEASE(packing.pieces);
+	ARRAY_RELEASE(compression.pieces);
 }

@@ -6,9 +6,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "io/inflate.h"
+#include "io/codec.h"
 
-#define PACKED_BLOCK (64 * KIB)
+#define STORED_BLOCK (64 * KIB)
 /* The most that one system call is asked for. */
 #define LARGEST_STEP (64 * MIB)
 
@@ -19,12 +19,19 @@ struct input {
 	uint64_t offset, part_end;
 	off_t size; /* of a regular file when it was opened; -1 for anything else */
 
-	struct span ahead; /* stored bytes that were read but not yet used */
-	struct buffer packed;
 	char head[INPUT_HEAD];
+	size_t head_size, head_used;
 
-	bool gzip, inflating, in_member;
-	z_stream stream;
+	const struct codec
+		*codec; /* NULL if the input is not compressed; the rest is for one that is */
+	void *codec_state;
+	struct buffer stored;
+	struct span ahead; /* the part of `stored` that is not yet decompressed */
+	bool keeps_stored; /* `stored` holds all that has been read */
+	bool is_held, in_member;
+	uint64_t decompressed;
+	ARRAY(uint64_t) member_ends;
+	size_t members_passed;
 };
 
 atomic_uint_least64_t input_bytes_read;
@@ -81,21 +88,78 @@ static bool read_from_system(struct input *input, char *into, size_t size, size_
 		} else if (errno == EAGAIN) {
 			(void)poll(&(struct pollfd){ .fd = input->fd, .events = POLLIN }, 1, -1);
 		} else if (errno != EINTR) {
-			return FAIL(error, "%s", strerror(errno));
+			return fail_system(error, errno);
 		}
 	}
 	return true;
 }
 
-static bool read_stored(struct input *input, char *into, size_t size, size_t *got,
-                        struct error *error)
+static bool read_ahead(struct input *input, struct error *error)
 {
-	size_t ready = MIN(size, input->ahead.size);
+	char *room;
+
+	if (!input->keeps_stored)
+		input->stored.size = 0;
+	input->ahead.data = room = buffer_reserve(&input->stored, STORED_BLOCK);
+	if (!read_from_system(input, room, STORED_BLOCK, &input->ahead.size, error))
+		return false;
+	input->stored.size += input->ahead.size;
+	return true;
+}
+
+static bool decompress_some(struct input *input, char *into, size_t size, size_t *got,
+                            struct error *error)
+{
+	size_t waiting = input->ahead.size, made = 0;
+	const char *cause;
+	enum codec_step step =
+		input->codec->step(input->codec_state, &input->ahead, into, size, &made, &cause);
+
+	*got += made;
+	input->decompressed += made;
+	input->in_member = step != CODEC_MEMBER_ENDS;
+	if (step == CODEC_CORRUPT)
+		return FAIL(error, "the %s data is corrupt (%s); copy or record the file again",
+		            input->codec->name, cause);
+	if (step == CODEC_MEMBER_ENDS)
+		ARRAY_PUSH(input->member_ends, input->decompressed);
+	else if (!made && waiting == input->ahead.size)
+		return FAIL(error, "the %s data is truncated; copy or record the file again",
+		            input->codec->name);
+	return true;
+}
+
+static bool read_compressed(struct input *input, char *into, size_t size, size_t *got,
+                            struct error *error)
+{
+	for (*got = 0; *got < size;) {
+		if (!input->ahead.size && !input->at_end && !read_ahead(input, error))
+			return false;
+		if (!input->in_member) {
+			/* Tapes and block devices pad a file with zeros. */
+			input->ahead = span_after(input->ahead, span_leading(input->ahead, is_nul));
+			if (!input->ahead.size && input->at_end)
+				break;
+			if (!input->ahead.size)
+				continue;
+			input->codec_state = input->codec->start(input->codec_state);
+		}
+		if (!decompress_some(input, into + *got, size - *got, got, error))
+			return false;
+	}
+	return true;
+}
+
+bool input_read(struct input *input, char *into, size_t size, size_t *got, struct error *error)
+{
+	size_t ready = MIN(size, input->head_size - input->head_used);
 	bool ok;
 
-	memcpy(into, input->ahead.data, ready);
-	input->ahead = span_after(input->ahead, ready);
-	ok = read_from_system(input, into + ready, size - ready, got, error);
+	memcpy(into, input->head + input->head_used, ready);
+	input->head_used += ready;
+	input->keeps_stored &= input->is_held;
+	ok = (input->codec ? read_compressed : read_from_system)(input, into + ready, size - ready,
+	                                                         got, error);
 	*got += ready;
 	return ok;
 }
@@ -106,8 +170,17 @@ static struct input *input_new(int fd)
 
 	input->fd = fd;
 	input->size = -1;
-	input->ahead.data = input->head;
 	return input;
+}
+
+/* Starts on the compressed bytes, the first of which are in `stored`. */
+static bool start_decompressing(struct input *input, struct error *error)
+{
+	input->ahead = buffer_span(&input->stored);
+	input->in_member = false;
+	input->decompressed = 0;
+	input->head_used = input->member_ends.count = input->members_passed = 0;
+	return read_compressed(input, input->head, INPUT_HEAD, &input->head_size, error);
 }
 
 static bool start_reading(struct input *input, struct error *error)
@@ -115,15 +188,18 @@ static bool start_reading(struct input *input, struct error *error)
 	struct stat status;
 
 	if (input->fd < 0 || fstat(input->fd, &status) != 0)
-		return FAIL(error, "%s", strerror(errno));
+		return fail_system(error, errno);
 	if (S_ISREG(status.st_mode))
 		input->size = status.st_size;
-	if (!read_from_system(input, input->head, INPUT_HEAD, &input->ahead.size, error))
+	if (!read_from_system(input, input->head, INPUT_HEAD, &input->head_size, error))
 		return false;
 	if (S_ISFIFO(status.st_mode) && !input->at_end)
 		pipe_enlarge(input->fd);
-	input->gzip = is_gzip(input->ahead);
-	return true;
+	if (!(input->codec = codec_of(input_head(input))))
+		return true;
+	buffer_add(&input->stored, input_head(input));
+	input->keeps_stored = true;
+	return start_decompressing(input, error);
 }
 
 struct input *input_open(const char *path, struct error *error)
@@ -148,76 +224,35 @@ struct input *input_open_part(int fd, uint64_t offset, uint64_t size)
 	return input;
 }
 
-static void start_member(struct input *input)
+struct span input_head(const struct input *input)
 {
-	if ((input->inflating ? inflateReset(&input->stream)
-	                      : inflateInit2(&input->stream, GZIP_WINDOW)) != Z_OK)
-		memory_exhausted();
-	input->inflating = true;
+	return (struct span){ input->head, input->head_size };
 }
 
-struct span input_peek(struct input *input, char room[INPUT_HEAD])
+uint64_t input_known_size(const struct input *input)
 {
-	struct span packed = input->ahead, head = { room, 0 };
-
-	if (!input->gzip)
-		return span_head(input->ahead, INPUT_HEAD);
-	do
-		start_member(input);
-	while (inflate_some(&input->stream, &packed, room + head.size, INPUT_HEAD - head.size,
-	                    &head.size) == Z_STREAM_END);
-	return head;
+	return !input->codec && input->size > 0 ? (uint64_t)input->size : 0;
 }
 
-static bool read_ahead(struct input *input, struct error *error)
+uint64_t input_member_end(struct input *input, uint64_t offset)
 {
-	char *room = buffer_reserve(&input->packed, PACKED_BLOCK);
-
-	input->ahead.data = room;
-	return read_from_system(input, room, PACKED_BLOCK, &input->ahead.size, error);
-}
-
-static bool read_gzip(struct input *input, char *into, size_t size, size_t *got,
-                      struct error *error)
-{
-	for (*got = 0; *got < size;) {
-		int status;
-
-		if (!input->ahead.size && !input->at_end && !read_ahead(input, error))
-			return false;
-		if (!input->in_member) {
-			/* Tapes and block devices pad a file with zeros, which gzip allows. */
-			input->ahead = span_after(input->ahead, span_leading(input->ahead, is_nul));
-			if (!input->ahead.size && input->at_end)
-				break;
-			if (!input->ahead.size)
-				continue;
-			start_member(input);
-		}
-		status = inflate_some(&input->stream, &input->ahead, into + *got, size - *got, got);
-		input->in_member = status != Z_STREAM_END;
-		if (status != Z_OK && status != Z_STREAM_END)
-			return inflate_explain(&input->stream, status, error);
-	}
-	return true;
-}
-
-bool input_read(struct input *input, char *into, size_t size, size_t *got, struct error *error)
-{
-	return (input->gzip ? read_gzip : read_stored)(input, into, size, got, error);
+	for (; input->members_passed < input->member_ends.count; input->members_passed++)
+		if (input->member_ends.items[input->members_passed] >= offset)
+			return input->member_ends.items[input->members_passed];
+	return UINT64_MAX;
 }
 
 bool input_fail_limit(size_t limit, struct error *error)
 {
 	bool in_gib = limit >= KIB * MIB;
 
-	return FAIL(error, "it is larger than the limit of %zu %s unpacked",
+	return FAIL(error, "it is larger than the limit of %zu %s, uncompressed",
 	            limit / MIB / (in_gib ? KIB : 1), in_gib ? "GiB" : "MiB");
 }
 
 bool input_read_all(struct input *input, struct buffer *into, size_t limit, struct error *error)
 {
-	size_t step = !input->gzip && input->size > 0 ? (size_t)input->size + 1 : PACKED_BLOCK;
+	size_t step = input_known_size(input) ? input_known_size(input) + 1 : STORED_BLOCK;
 	size_t room, got;
 
 	if (step - 1 > limit)
@@ -233,62 +268,49 @@ bool input_read_all(struct input *input, struct buffer *into, size_t limit, stru
 	return into->size <= limit || input_fail_limit(limit, error);
 }
 
-bool input_keep_packed(struct input *input)
+void input_hold(struct input *input)
 {
-	input->gzip = false;
-	return is_gzip(input->ahead);
+	input->is_held = input->size < 0;
 }
 
-static bool read_to_end(struct input *input, struct error *error)
+bool input_rewind(struct input *input, struct error *error)
 {
-	char *room = memory_alloc(PACKED_BLOCK, 1);
-	size_t got;
-	bool ok;
-
-	do
-		ok = read_gzip(input, room, PACKED_BLOCK, &got, error);
-	while (ok && got == PACKED_BLOCK);
-	free(room);
-	return ok;
+	if (!input->is_held) {
+		if (lseek(input->fd, -(off_t)input->offset, SEEK_CUR) < 0)
+			return fail_system(error, errno);
+		input->offset = input->stored.size = 0;
+		input->at_end = false;
+	}
+	return start_decompressing(input, error);
 }
 
 bool input_verify(struct input *input, struct error *error)
 {
-	struct span start;
-	uint64_t offset;
+	char *room;
+	size_t got;
+	bool ok;
 
-	if (!input->gzip)
+	if (!input->codec)
 		return true;
-	if (input->size < 0) {
-		input->gzip = false;
-		if (!input_read_all(input, &input->packed, SIZE_MAX, error))
-			return false;
-		input->gzip = true;
-		input->ahead = buffer_span(&input->packed);
-	}
-	start = input->ahead;
-	offset = input->offset;
-	if (!read_to_end(input, error))
-		return false;
-	input->ahead = start;
-	if (input->offset == offset)
-		return true;
-	if (lseek(input->fd, -(off_t)(input->offset - offset), SEEK_CUR) < 0)
-		return FAIL(error, "%s", strerror(errno));
-	input->offset = offset;
-	input->at_end = false;
-	return true;
+	input_hold(input);
+	room = memory_alloc(STORED_BLOCK, 1);
+	do
+		ok = input_read(input, room, STORED_BLOCK, &got, error);
+	while (ok && got == STORED_BLOCK);
+	free(room);
+	return ok && input_rewind(input, error);
 }
 
 void input_close(struct input *input)
 {
 	if (!input)
 		return;
-	if (input->inflating)
-		inflateEnd(&input->stream);
+	if (input->codec_state)
+		input->codec->free(input->codec_state);
 	if (input->owns_fd)
 		(void)close(input->fd);
-	buffer_release(&input->packed);
+	buffer_release(&input->stored);
+	ARRAY_RELEASE(input->member_ends);
 	free(input);
 }
 

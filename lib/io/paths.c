@@ -7,36 +7,46 @@
 #include <sys/stat.h>
 
 struct entry {
-	const char *path;
-	bool is_directory;
-	uint64_t size;
+	struct path path;
+	bool is_directory, is_output;
 };
 
 struct walk {
 	struct paths *paths;
-	const char *match;
+	bool has_output;
+	struct stat output;
 	ARRAY(struct entry) waiting; /* the last is next */
 	struct buffer joined;
 };
 
-/* Decides whether the walk takes the entry `name`, and fills in all of `entry` but its path. */
+static bool matches(const struct string_list *globs, const char *name)
+{
+	for (size_t i = 0; i < globs->count; i++)
+		if (fnmatch(globs->items[i], name, 0) == 0)
+			return true;
+	return !globs->count;
+}
+
+/* Decides whether the walk takes the entry `name`, and fills in all of `entry` but its name. */
 static bool is_wanted(const struct walk *walk, DIR *directory, const char *name,
                       struct entry *entry)
 {
 	struct stat status;
-	bool known = fstatat(dirfd(directory), name, &status, AT_SYMLINK_NOFOLLOW) == 0;
 
-	*entry = (struct entry){ .is_directory = known && S_ISDIR(status.st_mode) };
-	if (entry->is_directory)
+	*entry = (struct entry){ 0 };
+	/* It could be a directory that holds matching files, whatever its own name is. */
+	if (fstatat(dirfd(directory), name, &status, AT_SYMLINK_NOFOLLOW) != 0)
+		return (entry->path.failure = errno) != 0;
+	if ((entry->is_directory = S_ISDIR(status.st_mode)))
 		return true;
-	if (walk->match && fnmatch(walk->match, name, 0) != 0)
+	if (!matches(&walk->paths->matches, name))
 		return false;
-	if (known && S_ISLNK(status.st_mode))
-		known = fstatat(dirfd(directory), name, &status, 0) == 0;
-	if (!known)
-		return true; /* opening it will say what is wrong */
-	entry->size = (uint64_t)status.st_size;
-	return S_ISREG(status.st_mode) && entry->size;
+	if (S_ISLNK(status.st_mode) && fstatat(dirfd(directory), name, &status, 0) != 0)
+		return (entry->path.failure = errno) != 0;
+	entry->path.size = (uint64_t)status.st_size;
+	entry->is_output = walk->has_output && status.st_dev == walk->output.st_dev &&
+	                   status.st_ino == walk->output.st_ino;
+	return S_ISREG(status.st_mode) && entry->path.size;
 }
 
 static const char *join(struct walk *walk, const char *directory, const char *name)
@@ -50,10 +60,11 @@ static const char *join(struct walk *walk, const char *directory, const char *na
 
 static int last_first(const void *a, const void *b)
 {
-	return strcmp(((const struct entry *)b)->path, ((const struct entry *)a)->path);
+	return strcmp(((const struct entry *)b)->path.name, ((const struct entry *)a)->path.name);
 }
 
-static bool list_directory(struct walk *walk, const char *path, struct error *error)
+/* Returns an errno value, or 0. */
+static int list_directory(struct walk *walk, const char *path)
 {
 	DIR *directory = opendir(path);
 	size_t first = walk->waiting.count;
@@ -61,57 +72,73 @@ static bool list_directory(struct walk *walk, const char *path, struct error *er
 	int cause;
 
 	if (!directory)
-		return FAIL(error, "%s: %s", path, strerror(errno));
+		return errno;
 	while (errno = 0, (found = readdir(directory))) {
 		struct entry entry;
 
 		if (found->d_name[0] == '.' || !is_wanted(walk, directory, found->d_name, &entry))
 			continue;
-		entry.path = join(walk, path, found->d_name);
+		entry.path.name = join(walk, path, found->d_name);
 		ARRAY_PUSH(walk->waiting, entry);
 	}
 	cause = errno;
 	(void)closedir(directory);
 	memory_sort(walk->waiting.items + first, walk->waiting.count - first, sizeof(struct entry),
 	            last_first);
-	return !cause || FAIL(error, "%s: %s", path, strerror(cause));
+	return cause;
 }
 
-static bool add_directory(struct paths *paths, const char *top, const char *match,
-                          struct error *error)
+static bool fail_to_find(const struct paths *paths, const char *top, struct error *error)
 {
-	struct walk walk = { .paths = paths, .match = match };
+	struct buffer globs = { 0 };
+
+	if (!paths->matches.count)
+		return FAIL(error,
+		            "%s: no files in this directory (empty and dot files are skipped)",
+		            top);
+	for (size_t i = 0; i < paths->matches.count; i++)
+		buffer_printf(&globs, "%s'%s'", i ? " or " : "", paths->matches.items[i]);
+	error_format(error, "%s: no files in this directory match %s", top, buffer_string(&globs));
+	buffer_release(&globs);
+	return false;
+}
+
+static bool add_directory(struct paths *paths, const char *top, struct error *error)
+{
+	struct walk walk = { .paths = paths };
 	size_t before = paths->list.count;
 	bool ok = true;
 
-	ARRAY_PUSH(walk.waiting, (struct entry){ top, true, 0 });
+	walk.has_output = paths->output && stat(paths->output, &walk.output) == 0;
+	ARRAY_PUSH(walk.waiting, (struct entry){ .path.name = top, .is_directory = true });
 	while (ok && walk.waiting.count) {
 		struct entry entry = walk.waiting.items[--walk.waiting.count];
 
-		if (entry.is_directory)
-			ok = list_directory(&walk, entry.path, error);
-		else
-			ARRAY_PUSH(paths->list,
-			           (struct path){ .name = entry.path, .size = entry.size });
+		if (entry.is_output)
+			ok = FAIL(
+				error,
+				"%s: the output is inside the directory %s, so each run would count the one before; write it elsewhere, or leave it out with --match",
+				entry.path.name, top);
+		else if (!entry.is_directory ||
+		         (entry.path.failure = list_directory(&walk, entry.path.name)))
+			ARRAY_PUSH(paths->list, entry.path);
 	}
 	ARRAY_RELEASE(walk.waiting);
 	buffer_release(&walk.joined);
-	if (!ok || paths->list.count > before)
-		return ok;
-	if (match)
-		return FAIL(error, "%s: no files in this directory match '%s'", top, match);
-	return FAIL(error, "%s: no files in this directory (empty and dot files are skipped)", top);
+	return ok && (paths->list.count > before || fail_to_find(paths, top, error));
 }
 
-bool paths_add(struct paths *paths, const char *operand, const char *match, struct error *error)
+bool paths_add(struct paths *paths, const char *operand, struct error *error)
 {
+	struct path path = { .name = operand };
 	struct stat status;
-	bool known = strcmp(operand, "-") != 0 && stat(operand, &status) == 0;
 
-	if (known && S_ISDIR(status.st_mode))
-		return add_directory(paths, operand, match, error);
-	ARRAY_PUSH(paths->list,
-	           (struct path){ .name = operand, .size = known ? (uint64_t)status.st_size : 0 });
+	if (strcmp(operand, "-") != 0 && stat(operand, &status) == 0) {
+		if (S_ISDIR(status.st_mode))
+			return add_directory(paths, operand, error);
+		path.size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
+	}
+	ARRAY_PUSH(paths->list, path);
 	return true;
 }
 
@@ -124,18 +151,10 @@ uint64_t files_size(struct files files)
 	return size;
 }
 
-struct input *path_open(struct path *path, struct error *error)
+struct input *path_open(const struct path *path, struct error *error)
 {
-	struct input *opened = path->opened;
-
-	path->opened = NULL;
-	return opened ? opened : input_open(path->name, error);
-}
-
-struct span path_peek(struct path *path, char room[INPUT_HEAD])
-{
-	struct error ignored;
-
-	path->opened = path_open(path, &ignored);
-	return path->opened ? input_peek(path->opened, room) : SPAN("");
+	if (!path->failure)
+		return input_open(path->name, error);
+	fail_system(error, path->failure);
+	return NULL;
 }

@@ -47,4 +47,16 @@ static inline bool protobuf_take_field(struct span *bytes, struct protobuf_field
 	return true;
 }
 
+/* True if `bytes` starts with something that no further bytes could make a field. */
+static inline bool protobuf_is_no_field(struct span bytes)
+{
+	uint64_t tag, type;
+
+	if (!varint_take(&bytes, &tag))
+		return bytes.size >= 10;
+	type = tag & 7;
+	return tag < 8 || (type > WIRE_BYTES && type != WIRE_32_BITS) ||
+	       (type == WIRE_VARINT && bytes.size >= 10);
+}
+
 #endif

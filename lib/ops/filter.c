@@ -12,6 +12,7 @@ struct pass {
 struct substitution {
 	struct pattern *pattern;
 	struct buffer result;
+	bool has_changed;
 	struct error *error;
 };
 
@@ -89,18 +90,22 @@ static bool substitute(void *context, struct renaming *renaming, struct span nam
 	if (!pattern_substitute(substitution->pattern, name, &substitution->result,
 	                        substitution->error))
 		return false;
+	substitution->has_changed |= !span_equal(name, buffer_span(&substitution->result));
 	renaming_add(renaming, buffer_span(&substitution->result));
 	return true;
 }
 
 static bool apply_step(struct profile *profile, enum filter_step step, struct pattern *pattern,
-                       struct error *error)
+                       bool *has_matched, struct error *error)
 {
 	struct substitution substitution = { .pattern = pattern, .error = error };
 	struct pass pass = { .profile = profile, .step = step };
 	bool ok = step == FILTER_RENAME ? profile_rename(profile, substitute, &substitution)
 	                                : profile_match(profile, pattern, &pass.matches, error);
 
+	*has_matched =
+		substitution.has_changed ||
+		(ok && pass.matches && memchr(pass.matches, true, interner_count(&profile->names)));
 	if (ok && step != FILTER_RENAME)
 		parallel_for(profile->threads, profile->stacks.count, STACKS_GRAIN, filter_stacks,
 		             &pass);
@@ -119,15 +124,24 @@ static void squash_recursion(struct stack *stack)
 	stack->depth = kept;
 }
 
-bool filter_apply(const struct filter *filter, struct profile *profile, struct error *error)
+bool filter_apply(const struct filter *filter, const struct job *job, struct profile *profile,
+                  struct error *error)
 {
 	size_t kept = 0;
 
-	for (int step = 0; step < FILTER_STEPS; step++)
-		for (size_t i = 0; i < filter->patterns[step].count; i++)
+	for (int step = 0; step < FILTER_STEPS; step++) {
+		for (size_t i = 0; i < filter->patterns[step].count; i++) {
+			bool has_matched;
+
 			if (!apply_step(profile, (enum filter_step)step,
-			                filter->patterns[step].items[i], error))
+			                filter->patterns[step].items[i], &has_matched, error))
 				return false;
+			if (!has_matched && profile->stacks.count)
+				job_warn(job, NO_POSITION, "'%s' %s no frame",
+				         filter->sources[step].items[i],
+				         step == FILTER_RENAME ? "changes" : "matches");
+		}
+	}
 	for (size_t i = 0; i < profile->stacks.count; i++) {
 		struct stack *stack = profile_stack(profile, i);
 

@@ -4,7 +4,7 @@
 
 #include "base/pattern.h"
 #include "base/string_list.h"
-#include "profile/profile.h"
+#include "read/job.h"
 
 /* In the order that they apply. */
 enum filter_step {
@@ -26,9 +26,9 @@ struct filter {
 /* Makes the patterns from their sources. They last as long as the program. */
 MUST_CHECK bool filter_compile(struct filter *filter, struct error *error);
 
-/* Leaves the profile unsorted. */
-MUST_CHECK bool filter_apply(const struct filter *filter, struct profile *profile,
-                             struct error *error);
+/* Leaves the profile unsorted, and a note for the job about each pattern that matches no frame. */
+MUST_CHECK bool filter_apply(const struct filter *filter, const struct job *job,
+                             struct profile *profile, struct error *error);
 
 /* Sets `*matches` to a flag for each name of the profile, for the caller to free in any case. */
 MUST_CHECK bool profile_match(const struct profile *profile, struct pattern *pattern,

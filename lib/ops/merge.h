@@ -16,6 +16,9 @@ struct merge {
 	const struct job *job;
 	struct merge_options options;
 	struct profile profile; /* the result, if there are no runs */
+	struct unit unit;       /* of the result, unless the inputs are streamed */
+	bool had_no_input;
+	struct sorted_inputs inputs; /* if they are */
 	ARRAY(struct run) runs;
 	struct output spill;   /* open once it has a name */
 	weight total, spilled; /* of the weights in it, and of their absolute values */

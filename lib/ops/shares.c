@@ -15,6 +15,8 @@
 #include "profile/order.h"
 #include "read/reader.h"
 
+#define PREFERRED_TYPE "cpu"
+
 enum { NAME, SYSTEM_NAME, FILE_NAME, STRINGS_OF_PART };
 
 struct site_part {
@@ -26,6 +28,8 @@ struct counting {
 	struct shares *shares;
 	const struct share_options *options;
 	struct buffer key;
+	struct column column; /* these two are for pprof by site */
+	struct agreement agreement;
 };
 
 static bool is_ignored(const struct share_options *options, struct span function)
@@ -93,15 +97,19 @@ static bool count_pprof_sites(void *context, const Wire__Profile *wire, struct p
 {
 	struct counting *counting = context;
 	struct shares *shares = counting->shares;
-	struct conversion conversion;
+	struct agreement *agreement = &counting->agreement;
+	struct unit unit, old_unit = agreement->unit;
+	int64_t old_factor;
 	size_t column;
 	weight *sums;
 
-	if (!column_find(&shares->column, wire, position.name, &column, &conversion, error))
+	if (!column_find(&counting->column, wire, &column, &unit, error) ||
+	    !agreement_add(agreement, &unit, position.name, wire->n_samples != 0, error))
 		return false;
-	for (size_t i = 0; conversion.old_factor > 1 && i < shares->list.count; i++)
-		shares->list.items[i].sum = weight_scale(shares->list.items[i].sum,
-		                                         conversion.old_factor, 1, ROUND_NEAREST);
+	old_factor = agreement_factor(agreement, &old_unit);
+	for (size_t i = 0; old_factor > 1 && i < shares->list.count; i++)
+		shares->list.items[i].sum =
+			weight_scale(shares->list.items[i].sum, old_factor, 1, ROUND_NEAREST);
 	/* Only proportions matter, so these count in the profile's units and cannot overflow. */
 	sums = memory_zeroed(wire->n_locations, sizeof *sums);
 	for (size_t i = 0; i < wire->n_samples; i++) {
@@ -113,7 +121,8 @@ static bool count_pprof_sites(void *context, const Wire__Profile *wire, struct p
 	}
 	for (size_t i = 0; i < wire->n_locations; i++)
 		add_site(counting, wire, wire->locations[i],
-		         weight_scale(sums[i], conversion.new_factor, 1, ROUND_NEAREST));
+		         weight_scale(sums[i], agreement_factor(agreement, &unit), 1,
+		                      ROUND_NEAREST));
 	free(sums);
 	return true;
 }
@@ -164,7 +173,7 @@ static void count_stacks(struct counting *counting, const struct profile *profil
 	for (size_t i = 0; i < profile->stacks.count; i++) {
 		const struct stack *stack = profile_stack(profile, i);
 
-		profile_spell(profile, stack->frames, stack->depth, &counting->key);
+		profile_add_names(profile, stack->frames, stack->depth, &counting->key);
 		add_to_key(
 			counting,
 			name_split(profile_name(profile, stack->frames[stack->depth - 1])).function,
@@ -189,20 +198,32 @@ static void count_profile(struct counting *counting, struct profile *profile)
 	}
 }
 
+/* Sites need pprof's lines, which stacks of names do not keep. All else is read as such stacks. */
 static bool count_files(struct counting *counting, const struct job *job, struct error *error)
 {
-	static const struct import_options whole_names;
-	const struct read_plan plan = { .format = &folded_format };
+	const struct share_options *options = counting->options;
+	const struct import_options import = { .preferred_type = PREFERRED_TYPE };
+	const struct pprof_visitor sites = { count_pprof_sites, counting };
+	const char *type = options->type;
+	struct read_plan plan = { .format = &pprof_format,
+		                  .options = &import,
+		                  .others = all_formats,
+		                  .wanted = { .items = &type, .count = type != NULL } };
 	struct profile profile = { .threads = job->threads };
-	char room[INPUT_HEAD];
-	bool is_pprof = job->files.count && sniff_is_binary(path_peek(&job->files.paths[0], room));
 	bool ok;
 
-	if (is_pprof && counting->options->by == BY_SITE)
-		return pprof_read(job, count_pprof_sites, counting, error);
-	ok = is_pprof ? pprof_to_folded(job, &counting->shares->column, &whole_names, &profile,
-	                                error)
-	              : read_text(job, &plan, &profile, error);
+	if (options->by == BY_SITE) {
+		plan.format = &pprof_visiting_format;
+		plan.options = &sites;
+	}
+	ok = read_profile(job, &plan, &profile, error) &&
+	     (!counting->shares->list.count || !profile.stacks.count ||
+	      FAIL(error,
+	           "%s: it holds both pprof and other profiles, whose sites differ; use --by=total",
+	           counting->shares->name));
+	counting->shares->unit = counting->column.has_name
+	                                 ? job_agreed_unit(job, &counting->agreement)
+	                                 : profile.unit;
 	if (ok)
 		count_profile(counting, &profile);
 	profile_release(&profile);
@@ -240,13 +261,15 @@ static bool divide(struct shares *shares, struct error *error)
 bool shares_read(struct shares *shares, const char *name, const struct job *job,
                  const struct share_options *options, struct error *error)
 {
-	struct counting counting = { .shares = shares, .options = options };
+	struct counting counting = { .shares = shares,
+		                     .options = options,
+		                     .column = { .wanted = options->type,
+		                                 .preferred = PREFERRED_TYPE } };
 	bool ok;
 
-	*shares = (struct shares){ .name = name,
-		                   .by = options->by,
-		                   .column = { .wanted = options->type, .preferred = "cpu" } };
+	*shares = (struct shares){ .name = name, .by = options->by };
 	ok = count_files(&counting, job, error) && divide(shares, error);
+	column_release(&counting.column);
 	buffer_release(&counting.key);
 	return ok;
 }
@@ -278,5 +301,4 @@ void shares_release(struct shares *shares)
 {
 	interner_release(&shares->keys);
 	ARRAY_RELEASE(shares->list);
-	column_release(&shares->column);
 }

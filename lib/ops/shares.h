@@ -27,11 +27,11 @@ struct shares {
 	struct interner keys;
 	ARRAY(struct share) list; /* by key */
 	bool has_lines;
-	struct column column;
+	struct unit unit;
 };
 
 /*
- * Reads the job's files, all pprof or all folded, as one profile called `name`. It is an error if
+ * Reads the job's files, of any format, as one profile called `name`. It is an error if
  * that leaves nothing to compare.
  */
 MUST_CHECK bool shares_read(struct shares *shares, const char *name, const struct job *job,

@@ -44,8 +44,7 @@ static struct pairs pair_up(const struct shares *base, const struct shares *othe
 bool similarity(const struct shares *base, const struct shares *other, double *score,
                 struct error *error)
 {
-	struct span base_unit = buffer_span(&base->column.unit),
-		    other_unit = buffer_span(&other->column.unit);
+	struct conversion ignored;
 	double common = 0, either = 0;
 	struct pairs pairs;
 
@@ -55,9 +54,12 @@ bool similarity(const struct shares *base, const struct shares *other, double *s
 			"%s has line numbers and %s has none, so no call site can match; use --by=total",
 			(base->has_lines ? base : other)->name,
 			(base->has_lines ? other : base)->name);
-	if (units_conflict(base_unit, other_unit))
+	if (unit_is_known(&base->unit) && unit_is_known(&other->unit) &&
+	    (strcmp(base->unit.type, other->unit.type) != 0 ||
+	     !units_convert(span_of(base->unit.name), span_of(other->unit.name), &ignored)))
 		return FAIL(error, "%s is in %s and %s in %s; choose what both measure with --type",
-		            base->name, EXCERPT(base_unit), other->name, EXCERPT(other_unit));
+		            base->name, UNIT_TEXT(&base->unit), other->name,
+		            UNIT_TEXT(&other->unit));
 	pairs = pair_up(base, other);
 	for (size_t i = 0; i < pairs.count; i++) {
 		common += MIN(pairs.items[i].base, pairs.items[i].other);

@@ -1,126 +1,147 @@
 #include "ops/sorted.h"
 
+#include "base/heap.h"
 #include "formats/folded/folded.h"
 #include "io/temporary.h"
 #include "profile/order.h"
+#include "read/source.h"
 
 #define READ_STEP (64 * KIB)
 
 struct cursor {
-	const struct run *run;
-	struct chunker chunker;
-	struct chunk chunk;
-	struct buffer room;
-	struct span unread, text; /* the rest of the chunk, and the current line */
 	struct folded_line line;
-	struct buffer label, tidied;
-	bool has_stacks, has_one_column;
+	struct run run;
+	struct span unread, text; /* the rest of the chunk, and the current line */
+	struct buffer room, label, tidied;
+	struct source source;
+	struct parser parser;
 };
 
 struct merger {
 	const struct sorted_merge *merge;
-	struct cursor *cursors;
 	ARRAY(struct cursor *) heap;
 	struct buffer stack; /* the one being summed */
 	weight sum;
+	struct unit unit;
+	bool needs_unit_line;
 	struct error *error;
 };
 
-static bool is_ours(const struct cursor *cursor)
+static bool comes_before(const void *a, const void *b)
 {
-	return cursor->run->file == SIZE_MAX;
+	return span_compare((*(struct cursor *const *)a)->line.stack,
+	                    (*(struct cursor *const *)b)->line.stack) < 0;
 }
 
-/* Reports the cause in `error`. What has gone out cannot be recalled, so only lines are skipped. */
-static bool skip(const struct merger *merger, const struct cursor *cursor, uint64_t line,
-                 bool may_skip)
-{
-	struct job job = *merger->merge->job;
+static const struct heap_type cursor_heap = { sizeof(struct cursor *), comes_before };
 
-	if (is_ours(cursor))
-		return FAIL_IN(merger->error, "cannot read back a temporary file in %s",
-		               temporary_directory());
-	job.lenient &= may_skip;
-	return job_skip(&job, job_position(&job, cursor->run->file, line), merger->error);
+static bool is_part(const struct cursor *cursor)
+{
+	return cursor->run.file == SIZE_MAX;
 }
 
-static bool has_blank_edge(struct span stack)
+/* Passes on the failure of the cursor's parser, if there is one. */
+static bool check(const struct merger *merger, const struct cursor *cursor)
 {
-	for (struct span rest = stack; rest.size;) {
-		struct span frame = span_take_until(&rest, ';');
-
-		if (span_trim(frame).size < frame.size)
-			return true;
-	}
-	return false;
+	if (cursor->parser.failed)
+		*merger->error = cursor->parser.error;
+	return !cursor->parser.failed;
 }
 
-/* Spells the stack as the profile's reader would have it. False if it has a lone CR. */
-static bool tidy_stack(struct cursor *cursor, struct error *error)
+/* Ends the merge, for the cause in the parser's error. What has been written cannot be skipped. */
+static void fail_at(struct cursor *cursor, uint64_t line)
 {
-	struct span stack = cursor->line.stack.size ? cursor->line.stack : SPAN(EMPTY_STACK_NAME);
+	if (is_part(cursor))
+		cursor->parser.failed =
+			!FAIL_IN(&cursor->parser.error, "cannot read back a temporary file in %s",
+		                 temporary_directory());
+	else
+		parser_fail(&cursor->parser, line);
+}
 
-	if (span_has(stack, '\r'))
-		return FAIL(error, LONE_CR_ADVICE);
-	cursor->line.stack = stack;
-	if (!cursor->label.size &&
-	    !((span_has(stack, ' ') || span_has(stack, '\t')) && has_blank_edge(stack)))
+/* Tidies each frame, after the label. Most stacks need neither, and are not copied. */
+static bool tidy_stack(struct cursor *cursor)
+{
+	struct span rest = cursor->line.stack;
+
+	if (!cursor->label.size && !span_has(rest, ' ') && !span_has(rest, '\t') &&
+	    !span_has(rest, '\r'))
 		return true;
 	buffer_set(&cursor->tidied, buffer_span(&cursor->label));
-	for (const char *end = span_end(stack);; buffer_add_char(&cursor->tidied, ';')) {
-		struct span frame = span_take_until(&stack, ';');
+	for (bool is_last = false; !is_last;) {
+		struct span frame = span_take_until(&rest, ';');
 
-		buffer_add(&cursor->tidied, span_trim(frame));
-		if (span_end(frame) == end)
-			break;
+		is_last = span_end(frame) == span_end(cursor->line.stack);
+		if (!folded_tidy_frame(&frame, &cursor->parser.error))
+			return false;
+		buffer_add(&cursor->tidied, frame);
+		if (!is_last)
+			buffer_add_char(&cursor->tidied, ';');
 	}
 	cursor->line.stack = buffer_span(&cursor->tidied);
 	return true;
 }
 
-static enum folded_line_kind read_line(struct cursor *cursor, struct error *error)
+/* Reads the next line of the chunk. Returns true if it is a stack. */
+static bool read_line(struct cursor *cursor)
 {
-	enum folded_line_kind kind;
-	struct span stack;
-	weight before;
+	struct parser *parser = &cursor->parser;
 
 	cursor->text = span_take_line(&cursor->unread);
-	kind = folded_parse_line(cursor->text, &cursor->line, error);
-	if (kind != FOLDED_STACK || is_ours(cursor))
-		return kind;
-	stack = cursor->line.stack;
-	if (!folded_check_weight(&cursor->line, error) || !tidy_stack(cursor, error))
-		return FOLDED_BAD;
-	cursor->has_stacks = true;
-	cursor->has_one_column = cursor->has_one_column || !folded_has_two_columns(stack, &before);
-	return kind;
+	if (is_part(cursor))
+		return folded_parse_line(cursor->text, &cursor->line, &parser->error) ==
+		       FOLDED_STACK;
+	if (!folded_take_stack(parser, cursor->text, &cursor->line))
+		return false;
+	if (tidy_stack(cursor))
+		return true;
+	parser->failed = !parser_bad_at_line(parser, chunk_line(&parser->chunk, cursor->text.data));
+	return false;
 }
 
-/* Moves to the next stack, and says in `*found` whether there is one. */
-static bool advance(const struct merger *merger, struct cursor *cursor, bool *found)
+static bool read_chunk(struct cursor *cursor)
 {
-	for (*found = false; cursor->unread.size || !cursor->chunk.is_last;) {
-		enum folded_line_kind kind;
+	struct chunker *chunker = &cursor->source.chunker;
+	struct chunk *chunk = &cursor->parser.chunk;
 
-		if (!cursor->unread.size) {
-			if (!chunker_fill(&cursor->chunker, &cursor->room, &cursor->chunk,
-			                  merger->error))
-				return skip(merger, cursor, cursor->chunk.first_line, false);
-			chunker_consume(&cursor->chunker, &cursor->chunk, cursor->chunk.text.size);
-			cursor->unread = cursor->chunk.text;
-			continue;
-		}
-		kind = read_line(cursor, merger->error);
-		if ((*found = kind == FOLDED_STACK))
-			return true;
-		if (kind == FOLDED_BAD &&
-		    !skip(merger, cursor, chunk_line(&cursor->chunk, cursor->text.data), true))
-			return false;
+	if (!is_part(cursor) && !source_fill(&cursor->parser, &cursor->room))
+		return false;
+	if (is_part(cursor) &&
+	    !chunker_fill(chunker, &cursor->room, chunk, &cursor->parser.error)) {
+		fail_at(cursor, 0);
+		return false;
 	}
-	if (cursor->has_stacks && !cursor->has_one_column)
-		job_warn(merger->merge->job, job_position(merger->merge->job, cursor->run->file, 0),
-		         DIFF_WARNING);
+	chunker_consume(chunker, chunk, chunk->text.size);
+	cursor->unread = chunk->text;
 	return true;
+}
+
+static void finish_file(struct cursor *cursor)
+{
+	struct parser *parser = &cursor->parser;
+	struct unit declared;
+
+	source_finish(parser);
+	declared = ledger_declared_unit(parser->page.ledger, parser->file);
+	if (parser->failed || unit_equal(&declared, folded_first_unit(parser)))
+		return;
+	error_format(&parser->error,
+	             "its unit line is too far from its start for a stream; leave out --sorted");
+	fail_at(cursor, 0);
+}
+
+/* Moves to the next stack. Returns false if there is none, or if the parser has failed. */
+static bool advance(struct cursor *cursor)
+{
+	while (!cursor->parser.failed && (cursor->unread.size || !cursor->parser.chunk.is_last)) {
+		if (!cursor->unread.size && !read_chunk(cursor))
+			return false;
+		if (cursor->unread.size && read_line(cursor))
+			return true;
+	}
+	if (!cursor->parser.failed && !is_part(cursor))
+		finish_file(cursor);
+	return false;
 }
 
 static void set_label(struct cursor *cursor, const char *path)
@@ -133,49 +154,78 @@ static void set_label(struct cursor *cursor, const char *path)
 	profile_release(&scratch);
 }
 
-static bool open_cursor(struct merger *merger, struct cursor *cursor, const struct run *run)
+static int64_t size_of(const struct unit *unit)
 {
-	const struct job *job = merger->merge->job;
-	struct input **input = &cursor->chunker.input;
-	uint64_t line;
-	bool found;
+	return unit_is_known(unit) ? unit_measure(span_of(unit->name)).size : 0;
+}
 
-	*cursor = (struct cursor){ .run = run, .chunker.step = READ_STEP, .unread = SPAN("") };
-	if (is_ours(cursor)) {
-		*input = input_open_part(run->fd, run->offset, run->size);
-	} else {
-		*input = sniff_open(&job->files.paths[run->file], FORMAT_FOLDED, &line,
-		                    merger->error);
-		if (!*input || (job->lenient && !input_verify(*input, merger->error)))
-			return job_skip_file(job, run->file, line, merger->error);
-		if (merger->merge->label_files)
-			set_label(cursor, job_position(job, run->file, 0).name);
-	}
-	if (!advance(merger, cursor, &found))
+static bool open_file(struct merger *merger, struct cursor *cursor, bool *has_stack)
+{
+	const struct read_plan plan = { .format = &folded_format };
+	struct sorted_inputs *inputs = merger->merge->inputs;
+	struct parser *parser = &cursor->parser;
+	const struct unit *unit;
+
+	parser->job = *merger->merge->job;
+	parser->page.ledger = &inputs->ledger;
+	source_attach(&cursor->source, parser);
+	if (!source_open(parser, &plan))
+		return check(merger, cursor);
+	if (merger->merge->label_files)
+		set_label(cursor, parser_position(parser, 0).name);
+	cursor->source.has_records = *has_stack = advance(cursor);
+	unit = folded_first_unit(parser);
+	cursor->run.unit_size = size_of(unit);
+	cursor->run.has_unitless = *has_stack && !unit_is_known(unit);
+	return check(merger, cursor) &&
+	       agreement_add(&inputs->agreement, unit, parser_position(parser, 0).name, *has_stack,
+	                     merger->error);
+}
+
+static bool open_cursor(struct merger *merger, struct cursor *cursor, struct run run)
+{
+	bool has_stack = false;
+
+	cursor->run = run;
+	cursor->unread = SPAN("");
+	cursor->source.file = run.file;
+	cursor->source.chunker.step = READ_STEP;
+	if (is_part(cursor)) {
+		cursor->source.chunker.input = input_open_part(run.fd, run.offset, run.size);
+		has_stack = advance(cursor);
+	} else if (!open_file(merger, cursor, &has_stack)) {
 		return false;
-	if (found)
-		ARRAY_PUSH(merger->heap, cursor);
-	return true;
-}
-
-static bool comes_before(const struct cursor *a, const struct cursor *b)
-{
-	return span_compare(a->line.stack, b->line.stack) < 0;
-}
-
-static void sift_down(struct merger *merger, size_t at)
-{
-	struct cursor **heap = merger->heap.items, *moving = heap[at];
-
-	for (size_t child = 2 * at + 1; child < merger->heap.count;
-	     at = child, child = 2 * at + 1) {
-		child += child + 1 < merger->heap.count &&
-		         comes_before(heap[child + 1], heap[child]);
-		if (!comes_before(heap[child], moving))
-			break;
-		heap[at] = heap[child];
 	}
-	heap[at] = moving;
+	if (has_stack) {
+		ARRAY_PUSH(merger->heap, cursor);
+		heap_push(cursor_heap, merger->heap.items, merger->heap.count, &cursor);
+	}
+	return check(merger, cursor);
+}
+
+/* Brings the open runs to the finest unit that any file has had so far. */
+static bool convert_units(struct merger *merger)
+{
+	const struct sorted_merge *merge = merger->merge;
+	int64_t finest = size_of(&merge->inputs->agreement.unit);
+
+	for (size_t i = 0; i < merger->heap.count; i++) {
+		struct run *run = &merger->heap.items[i]->run;
+
+		run->factor = run->unit_size ? run->unit_size / finest : 1;
+		if (run->factor > 1 && run->has_unitless)
+			return FAIL(
+				merger->error,
+				"%s has no unit, and the units of the other inputs differ; leave out --sorted",
+				merge->inputs->agreement.unitless);
+		if (merge->part) {
+			merge->part->unit_size = run->unit_size ? finest : merge->part->unit_size;
+			merge->part->has_unitless |= run->has_unitless;
+		}
+	}
+	if (!merge->part)
+		merger->unit = job_agreed_unit(merge->job, &merge->inputs->agreement);
+	return true;
 }
 
 static bool write_sum(struct merger *merger, struct output *output)
@@ -185,29 +235,31 @@ static bool write_sum(struct merger *merger, struct output *output)
 	if (merger->merge->denominator)
 		merger->sum = weight_scale(merger->sum, merger->merge->numerator,
 		                           merger->merge->denominator, ROUND_NEAREST);
-	if (merger->merge->is_final && !weight_fits(merger->sum))
+	if (!merger->merge->part && !weight_fits(merger->sum))
 		return FAIL(merger->error, "the weight of '%s' " SUM_TOO_LARGE, EXCERPT(stack));
 	if (!merger->sum || !output)
 		return true;
+	if (merger->needs_unit_line)
+		folded_add_unit_line(&output->pending, &merger->unit, false, stack);
+	merger->needs_unit_line = false;
 	buffer_add(&output->pending, stack);
-	buffer_add_char(&output->pending, ' ');
-	buffer_add_weight(&output->pending, merger->sum);
-	buffer_add_char(&output->pending, '\n');
+	folded_end_line(&output->pending, NULL, merger->sum);
 	return output_drain(output) || output_check(output, merger->error);
 }
 
 static bool take_least(struct merger *merger, struct output *output)
 {
-	struct cursor *least = merger->heap.items[0];
+	struct cursor *least = merger->heap.items[0], *next = least;
 	int order = span_compare(least->line.stack, buffer_span(&merger->stack));
-	bool found;
+	weight value = least->line.value;
 
 	if (order < 0) {
 		error_format(
-			merger->error,
+			&least->parser.error,
 			"'%s' is out of order; sort the input with folded-merge, or leave out --sorted",
 			EXCERPT(least->line.stack));
-		return skip(merger, least, chunk_line(&least->chunk, least->text.data), false);
+		fail_at(least, chunk_line(&least->parser.chunk, least->text.data));
+		return check(merger, least);
 	}
 	if (order > 0) {
 		if (!write_sum(merger, output))
@@ -215,12 +267,23 @@ static bool take_least(struct merger *merger, struct output *output)
 		buffer_set(&merger->stack, least->line.stack);
 		merger->sum = 0;
 	}
-	weight_add(&merger->sum, least->line.value);
-	if (!advance(merger, least, &found))
-		return false;
-	if (!found)
-		merger->heap.items[0] = merger->heap.items[--merger->heap.count];
-	sift_down(merger, 0);
+	if (least->run.factor != 1)
+		value = weight_scale(value, least->run.factor, 1, ROUND_NEAREST);
+	weight_add(&merger->sum, value);
+	if (!advance(least))
+		next = merger->heap.items[--merger->heap.count];
+	heap_replace_first(cursor_heap, merger->heap.items, merger->heap.count, &next);
+	return check(merger, least);
+}
+
+/* Ends a final pass that wrote no stack. */
+static bool finish_empty(const struct merger *merger, struct output *output)
+{
+	const struct sorted_merge *merge = merger->merge;
+
+	if (merge->inputs && !ledger_has_good_file(&merge->inputs->ledger))
+		return job_accept_no_input(merge->job, merger->error);
+	folded_add_unit_line(&output->pending, &merger->unit, false, SPAN(""));
 	return true;
 }
 
@@ -228,26 +291,26 @@ bool sorted_merge(const struct sorted_merge *merge, const struct run *runs, size
                   struct output *output, struct error *error)
 {
 	struct merger merger = { .merge = merge,
-		                 .cursors = memory_zeroed(count, sizeof(struct cursor)),
+		                 .unit = merge->unit,
+		                 .needs_unit_line = !merge->part && output,
 		                 .error = error };
+	struct cursor *cursors = memory_zeroed(count, sizeof *cursors);
 	bool ok = true;
 
 	for (size_t i = 0; ok && i < count; i++)
-		ok = open_cursor(&merger, &merger.cursors[i], &runs[i]);
-	for (size_t i = merger.heap.count / 2; i--;)
-		sift_down(&merger, i);
+		ok = open_cursor(&merger, &cursors[i], runs[i]);
+	ok = ok && (!merge->inputs || convert_units(&merger));
 	while (ok && merger.heap.count)
 		ok = take_least(&merger, output);
-	ok = ok && write_sum(&merger, output);
+	ok = ok && write_sum(&merger, output) &&
+	     (!merger.needs_unit_line || finish_empty(&merger, output));
 	for (size_t i = 0; i < count; i++) {
-		struct cursor *cursor = &merger.cursors[i];
-
-		chunker_release(&cursor->chunker);
-		buffer_release(&cursor->room);
-		buffer_release(&cursor->label);
-		buffer_release(&cursor->tidied);
+		source_release(&cursors[i].source);
+		buffer_release(&cursors[i].room);
+		buffer_release(&cursors[i].label);
+		buffer_release(&cursors[i].tidied);
 	}
-	free(merger.cursors);
+	free(cursors);
 	ARRAY_RELEASE(merger.heap);
 	buffer_release(&merger.stack);
 	return ok;

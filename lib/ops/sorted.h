@@ -2,22 +2,34 @@
 #ifndef OPS_SORTED_H
 #define OPS_SORTED_H
 
-#include "base/weight.h"
 #include "io/output.h"
-#include "read/job.h"
+#include "read/ledger.h"
 
 /* A sorted input: one of the job's files, or a part of a temporary one that we wrote. */
 struct run {
 	size_t file; /* SIZE_MAX for a part */
 	int fd;
 	uint64_t offset, size;
+	uint32_t series; /* of the stacks in a part that was spilled */
+	int64_t factor;  /* multiplies its weights */
+	/* For a part that was merged from files: the size of its unit, or 0 if it has none. */
+	int64_t unit_size;
+	bool has_unitless; /* some of those files had no unit */
+};
+
+/* What all the passes of a merge learn about the job's files. */
+struct sorted_inputs {
+	struct ledger ledger;
+	struct agreement agreement;
 };
 
 struct sorted_merge {
 	const struct job *job;
+	struct sorted_inputs *inputs; /* NULL if no file is among the runs, or was */
 	bool label_files;
-	bool is_final;                 /* sums must fit an int64, as partial ones need not */
 	weight numerator, denominator; /* scale the sums, unless they are 0 */
+	struct run *part;              /* the run being written; NULL for the final pass */
+	struct unit unit;              /* for the final pass, if there are no `inputs` */
 };
 
 /*

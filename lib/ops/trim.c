@@ -1,5 +1,6 @@
 #include "ops/trim.h"
 
+#include "base/heap.h"
 #include "profile/tree.h"
 
 struct kept {
@@ -27,42 +28,32 @@ struct trimmer {
 	struct trim_summary summary;
 };
 
-static bool goes_first(const struct candidate *a, const struct candidate *b)
+static bool goes_first(const void *first, const void *second)
 {
+	const struct candidate *a = first, *b = second;
+
 	if (a->node.size != b->node.size)
 		return a->node.size > b->node.size;
 	return a->node.depth != b->node.depth ? a->node.depth < b->node.depth : a->order < b->order;
 }
 
+static const struct heap_type candidate_heap = { sizeof(struct candidate), goes_first };
+
 static void enqueue(struct trimmer *trimmer, struct candidate candidate)
 {
-	size_t at = trimmer->queue.count;
-	struct candidate *heap;
-
 	ARRAY_PUSH(trimmer->queue, candidate);
-	heap = trimmer->queue.items;
-	for (; trimmer->rules->max_nodes && at && goes_first(&candidate, &heap[(at - 1) / 2]);
-	     at = (at - 1) / 2)
-		heap[at] = heap[(at - 1) / 2];
-	heap[at] = candidate;
+	if (trimmer->rules->max_nodes)
+		heap_push(candidate_heap, trimmer->queue.items, trimmer->queue.count, &candidate);
 }
 
 static struct candidate dequeue(struct trimmer *trimmer)
 {
 	struct candidate *heap = trimmer->queue.items;
 	struct candidate top = heap[0], last = heap[--trimmer->queue.count];
-	size_t at = 0;
 
 	if (!trimmer->rules->max_nodes)
 		return last;
-	for (size_t child = 1; child < trimmer->queue.count; at = child, child = 2 * at + 1) {
-		child += child + 1 < trimmer->queue.count &&
-		         goes_first(&heap[child + 1], &heap[child]);
-		if (!goes_first(&heap[child], &last))
-			break;
-		heap[at] = heap[child];
-	}
-	heap[at] = last;
+	heap_replace_first(candidate_heap, heap, trimmer->queue.count, &last);
 	return top;
 }
 

@@ -49,14 +49,17 @@ struct stack *profile_append(struct profile *profile, size_t depth)
 	if (depth >= NO_ID || profile->stacks.count >= NO_ID)
 		memory_exhausted();
 	stack->value = stack->before = 0;
+	stack->series = profile->series;
 	stack->depth = (uint32_t)depth;
 	ARRAY_PUSH(profile->stacks, stack);
 	return stack;
 }
 
-static bool has_frames(const struct stack *stack, const uint32_t *frames, size_t depth)
+static bool is_stack(const struct profile *profile, const struct stack *stack,
+                     const uint32_t *frames, size_t depth)
 {
-	return stack->depth == depth && memcmp(stack->frames, frames, depth * sizeof *frames) == 0;
+	return stack->series == profile->series && stack->depth == depth &&
+	       memcmp(stack->frames, frames, depth * sizeof *frames) == 0;
 }
 
 static struct stack *append_copy(struct profile *profile, const uint32_t *frames, size_t depth)
@@ -74,13 +77,14 @@ static struct stack *find_or_append(struct profile *profile, const uint32_t *fra
 	uint32_t id;
 
 	if (profile->keeps_order) {
-		if (profile->stacks.count && has_frames(ARRAY_LAST(profile->stacks), frames, depth))
+		if (profile->stacks.count &&
+		    is_stack(profile, ARRAY_LAST(profile->stacks), frames, depth))
 			return ARRAY_LAST(profile->stacks);
 		return append_copy(profile, frames, depth);
 	}
 	while ((id = hash_next(&profile->index, &probe)) != NO_ID)
 		if (id < profile->stacks.count &&
-		    has_frames(profile->stacks.items[id], frames, depth))
+		    is_stack(profile, profile->stacks.items[id], frames, depth))
 			return profile->stacks.items[id];
 	hash_insert(&profile->index, probe.hash, (uint32_t)profile->stacks.count);
 	return append_copy(profile, frames, depth);
@@ -121,10 +125,12 @@ void profile_add_columns(struct profile *profile, const uint32_t *frames, size_t
                          weight before, weight value)
 {
 	struct frames *queued = &profile->queued_frames;
-	uint32_t hash = depth ? hash_bytes(frames, depth * sizeof *frames) : 0;
+	uint32_t hash = (depth ? hash_bytes(frames, depth * sizeof *frames) : 0) +
+	                profile->series * 0x9e3779b1U;
 
 	if (depth >= NO_ID)
 		memory_exhausted();
+	profile->added++;
 	hash_prefetch(&profile->index, hash);
 	ARRAY_PUSH(profile->queue, (struct queued_stack){ value, before, hash, (uint32_t)depth });
 	ARRAY_RESERVE(*queued, depth);
@@ -195,6 +201,25 @@ void profile_add_all(struct profile *profile, const struct profile *other)
 	profile_flush(profile);
 	ARRAY_RELEASE(frames);
 	free(adopted);
+}
+
+void profile_weigh_series(struct profile *profile, const int64_t *factors)
+{
+	size_t kept = 0;
+
+	hash_release(&profile->index);
+	for (size_t i = 0; i < profile->stacks.count; i++) {
+		struct stack *stack = profile_stack(profile, i);
+		int64_t factor = factors[stack->series];
+
+		if (factor != 1) {
+			stack->value = weight_scale(stack->value, factor, 1, ROUND_NEAREST);
+			stack->before = weight_scale(stack->before, factor, 1, ROUND_NEAREST);
+		}
+		profile->stacks.items[kept] = stack;
+		kept += factor != 0;
+	}
+	profile->stacks.count = kept;
 }
 
 void profile_scale(struct profile *profile, weight numerator, weight denominator)
@@ -272,8 +297,8 @@ size_t profile_memory(const struct profile *profile)
 	       (profile->stacks.count + interner_count(&profile->names)) * to_sort;
 }
 
-void profile_spell(const struct profile *profile, const uint32_t *frames, size_t depth,
-                   struct buffer *out)
+void profile_add_names(const struct profile *profile, const uint32_t *frames, size_t depth,
+                       struct buffer *out)
 {
 	for (size_t level = 0; level < depth; level++) {
 		if (level)
@@ -287,7 +312,7 @@ bool fail_at_stack(const struct profile *profile, const struct stack *stack, str
 {
 	struct buffer text = { 0 };
 
-	profile_spell(profile, stack->frames, stack->depth, &text);
+	profile_add_names(profile, stack->frames, stack->depth, &text);
 	error_format(error, "the weight of '%s' %s", EXCERPT(buffer_span(&text)), fault);
 	buffer_release(&text);
 	return false;
@@ -304,7 +329,9 @@ void profile_release(struct profile *profile)
 	free(profile->shared);
 	free(profile->ranks);
 	*profile = (struct profile){ .threads = profile->threads,
-		                     .keeps_order = profile->keeps_order };
+		                     .keeps_order = profile->keeps_order,
+		                     .series = profile->series,
+		                     .added = profile->added };
 }
 
 void frames_reverse(uint32_t *frames, size_t count)

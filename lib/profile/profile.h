@@ -13,7 +13,8 @@
 
 struct stack {
 	weight value;
-	weight before; /* the first column of a comparison; else 0 */
+	weight before;   /* the first column of a comparison; else 0 */
+	uint32_t series; /* see `series` in struct profile */
 	uint32_t depth;
 	uint32_t frames[]; /* ids of names, root first; there is always room for one */
 };
@@ -39,9 +40,14 @@ struct profile {
 	ARRAY(struct queued_stack) queue;
 	struct frames queued_frames;
 	struct unit unit; /* of the weights */
-	unsigned threads; /* for work on this profile */
-	bool keeps_order; /* stacks stay as they came, and only equal neighbours are summed */
-	bool compares;    /* the stacks have a `before` */
+	/* Marks the stacks being added. Those of different series stay apart until they are sorted.
+	 */
+	uint32_t series;
+	uint64_t added;    /* how many stacks have been added, equal ones too */
+	unsigned threads;  /* for work on this profile */
+	bool keeps_order;  /* stacks stay as they came, and only equal neighbours are summed */
+	bool compares;     /* the stacks have a `before` */
+	bool had_no_input; /* it stands for input of no bytes, and so is written as none */
 
 	/* Set by profile_sort(), and out of date after any change. */
 	uint32_t *shared;     /* for each stack, the frames it starts with that the last one does */
@@ -90,6 +96,9 @@ void profile_absorb(struct profile *profile, struct profile *other);
 /* Adds all of `other`, which stays as it is. */
 void profile_add_all(struct profile *profile, const struct profile *other);
 
+/* Multiplies each stack by the factor of its series, and drops it if that is 0. */
+void profile_weigh_series(struct profile *profile, const int64_t *factors);
+
 /* Multiplies every value by numerator / denominator, to nine places. */
 void profile_scale(struct profile *profile, weight numerator, weight denominator);
 
@@ -111,14 +120,14 @@ weight profile_total(const struct profile *profile);
 size_t profile_memory(const struct profile *profile);
 
 /* Appends the names of `frames`, joined by `;`. */
-void profile_spell(const struct profile *profile, const uint32_t *frames, size_t depth,
-                   struct buffer *out);
+void profile_add_names(const struct profile *profile, const uint32_t *frames, size_t depth,
+                       struct buffer *out);
 
 /* Says that the weight of `stack` has this `fault`. Returns false. */
 bool fail_at_stack(const struct profile *profile, const struct stack *stack, struct error *error,
                    const char *fault);
 
-/* Empties the profile, which keeps its `threads` and `keeps_order`. */
+/* Empties the profile, which keeps its `threads`, `keeps_order`, `series` and `added`. */
 void profile_release(struct profile *profile);
 
 void frames_reverse(uint32_t *frames, size_t count);

@@ -11,6 +11,12 @@ struct position job_position(const struct job *job, size_t file, uint64_t line)
 		                  line };
 }
 
+bool position_blame(struct position position, struct error *error)
+{
+	return position.line ? FAIL_IN(error, "%s:%" PRIu64, position.name, position.line)
+	                     : FAIL_IN(error, "%s", position.name);
+}
+
 bool job_run(const struct job *job, struct pipeline pipeline)
 {
 	pipeline.alone = files_size(job->files) < SMALL_JOB ? pipeline.count : 0;
@@ -31,24 +37,62 @@ bool job_blame(const struct job *job, struct error *error)
 	return job->files.count == 1 && FAIL_IN(error, "%s", job_position(job, 0, 0).name);
 }
 
-void job_warn(const struct job *job, struct position position, const char *message)
+bool job_accept_no_input(const struct job *job, struct error *error)
 {
-	tally_add(tallies_get(job->notes, span_of(message)), 0, position, SPAN(""));
+	if (job->allows_empty)
+		return true;
+	error_format(
+		error,
+		"the input is empty%s; an earlier command may have failed (--allow-empty accepts empty input)",
+		job->lenient ? ", or --lenient skipped all of it" : "");
+	return job_blame(job, error);
+}
+
+void job_warn(const struct job *job, struct position position, const char *format, ...)
+{
+	struct error note;
+
+	ERROR_FORMAT_ARGUMENTS(&note, format);
+	tally_add(tallies_get(job->notes, span_of(note.message)), 0, position, SPAN(""));
+}
+
+struct unit job_agreed_unit(const struct job *job, const struct agreement *agreement)
+{
+	const struct unit none = { 0 };
+
+	if (agreement->first && agreement->unitless) {
+		job_warn(
+			job, (struct position){ job->first_file, agreement->unitless, 0 },
+			"it has no unit, but %s is in %s, so the result has none; declare one with folded-filter --type",
+			agreement->first, UNIT_TEXT(&agreement->first_unit));
+		return none;
+	}
+	if (agreement->other_type)
+		job_warn(job, (struct position){ job->first_file, agreement->other_type, 0 },
+		         "it measures %s, but %s measures %s, so the result is %s",
+		         agreement->other_unit.type, agreement->first, agreement->first_unit.type,
+		         UNIT_TEXT(&agreement->unit));
+	return agreement->unit;
+}
+
+static void note_skipped_file(const struct job *job, struct position position, const char *cause)
+{
+	struct buffer what = { 0 };
+
+	/* Each file gets a note of its own. What follows the NUL is not shown. */
+	buffer_printf(&what, "bad file skipped%c%zu", '\0', position.file);
+	tally_add(tallies_get(job->notes, buffer_span(&what)), 0, position, span_of(cause));
+	buffer_release(&what);
 }
 
 bool job_skip(const struct job *job, struct position position, struct error *error)
 {
-	if (!job->lenient && position.line)
-		return FAIL_IN(error, "%s:%" PRIu64, position.name, position.line);
-	if (!job->lenient)
-		return FAIL_IN(error, "%s", position.name);
-	tally_add(tallies_get(job->notes,
-	                      position.line ? SPAN(NOTE_BAD_LINES) : SPAN(NOTE_BAD_FILES)),
-	          1, position, span_of(error->message));
+	if (!job->lenient || error->is_shortage)
+		return position_blame(position, error);
+	if (position.line)
+		tally_add(tallies_get(job->notes, SPAN("bad lines or records skipped")), 1,
+		          position, span_of(error->message));
+	else
+		note_skipped_file(job, position, error->message);
 	return true;
-}
-
-bool job_skip_file(const struct job *job, size_t file, uint64_t line, struct error *error)
-{
-	return job_skip(job, job_position(job, file, job->lenient ? 0 : line), error);
 }

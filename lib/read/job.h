@@ -4,22 +4,23 @@
 
 #include "base/parallel.h"
 #include "io/paths.h"
+#include "profile/agreement.h"
 #include "read/tally.h"
-
-#define NOTE_BAD_LINES "bad lines or records skipped"
-#define NOTE_BAD_FILES "bad files skipped"
 
 struct job {
 	struct files files;
 	size_t first_file; /* where they start among all inputs */
 	unsigned threads;
-	bool lenient;
+	bool lenient, allows_empty;
 	struct tallies *notes; /* for the user; a count of 0 makes one a plain warning */
 };
 
 struct position job_position(const struct job *job, size_t file, uint64_t line);
 
-/* Runs a pipeline that reads the job's files, on threads only if they are worth starting. */
+/* Puts the position before the cause in `error`. Returns false. */
+bool position_blame(struct position position, struct error *error);
+
+/* Runs a pipeline over parts of the job, on threads only if they are worth starting. */
 MUST_CHECK bool job_run(const struct job *job, struct pipeline pipeline);
 
 /* The job for `count` of its files, from `first`. */
@@ -28,16 +29,21 @@ struct job job_part(const struct job *job, size_t first, size_t count);
 /* For a fault of the input as a whole: names the file, if there is only one. Returns false. */
 bool job_blame(const struct job *job, struct error *error);
 
-void job_warn(const struct job *job, struct position position, const char *message);
+/* For when every file was empty or skipped. Fails, unless the job allows that. */
+MUST_CHECK bool job_accept_no_input(const struct job *job, struct error *error);
+
+/* Leaves a note for the user. One with the same text is shown once, at its first position. */
+void job_warn(const struct job *job, struct position position, const char *format, ...)
+	PRINTF_LIKE(3, 4);
+
+/* The unit that the inputs of `agreement` have together. Leaves a note if anything was given up. */
+struct unit job_agreed_unit(const struct job *job, const struct agreement *agreement);
 
 /*
  * Deals with bad input, whose cause is in `error`. A lenient job notes it and returns true.
- * Otherwise the position is put before the cause, and the result is false.
+ * A position with no line skips the file. Otherwise, and for a shortage, the position is put before
+ * the cause, and the result is false.
  */
 MUST_CHECK bool job_skip(const struct job *job, struct position position, struct error *error);
-
-/* As job_skip() for a whole file. `line` is named only if the file is refused. */
-MUST_CHECK bool job_skip_file(const struct job *job, size_t file, uint64_t line,
-                              struct error *error);
 
 #endif

@@ -1,19 +1,30 @@
 #include "read/parser.h"
 
-static void count_at(struct parser *parser, struct tally *tally, const char *at, uint64_t count)
-{
-	struct position position =
-		job_position(&parser->job, parser->file, parser->chunk.first_line);
+#include "read/source.h"
 
-	/* A line's number takes a scan, so it is found only where it could be the first. */
-	if (position_precedes(position, tally->first))
-		position.line = chunk_line(&parser->chunk, at);
-	tally_add(tally, count, position, SPAN(""));
+struct series_use *parser_select(struct parser *parser, const char *at, struct span event,
+                                 const struct unit *unit)
+{
+	struct series_use *use =
+		ledger_select(&parser->page, parser->profile, parser->file, event, unit);
+
+	/* A worker meets the chunks of a file in order, so its first line is the earliest. */
+	if (at && !use->line)
+		use->line = chunk_line(&parser->chunk, at);
+	return use;
+}
+
+void parser_declare(struct parser *parser, const struct unit *unit, enum columns columns)
+{
+	ledger_declare(parser->page.ledger, parser->file, unit, columns);
 }
 
 bool parser_bad_at_line(struct parser *parser, uint64_t line)
 {
-	parser->failed_at = job_position(&parser->job, parser->file, line);
+	parser->source->has_bad_lines = true;
+	if (parser->source->is_unrecognised && line == 1)
+		error_prepend(&parser->error, "not a profile in any format that is read");
+	parser->failed_at = parser_position(parser, line);
 	parser->failed = !job_skip(&parser->job, parser->failed_at, &parser->error);
 	return !parser->failed;
 }
@@ -24,15 +35,39 @@ bool parser_bad(struct parser *parser, const char *at, const char *format, ...)
 	return parser_bad_at_line(parser, chunk_line(&parser->chunk, at));
 }
 
-void parser_note(struct parser *parser, const char *at, const char *what, uint64_t count)
+void parser_fail(struct parser *parser, uint64_t line)
 {
-	count_at(parser, tallies_get(parser->job.notes, span_of(what)), at, count);
+	parser->failed = true;
+	parser->failed_at = parser_position(parser, line);
+	position_blame(parser->failed_at, &parser->error);
 }
 
-struct tally *parser_count_event(struct parser *parser, const char *at, struct span event)
+void parser_skip_line(struct parser *parser, struct span line, bool tells_why)
 {
-	struct tally *tally = tallies_get(&parser->events, event);
+	static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+	struct skipped_line *first = &parser->source->skipped;
+	uint64_t number;
 
-	count_at(parser, tally, at, 1);
-	return tally;
+	if (parser->source->has_records)
+		return;
+	number = chunk_line(&parser->chunk, line.data);
+	pthread_mutex_lock(&mutex);
+	if (!first->number ||
+	    (tells_why != first->tells_why ? tells_why : number < first->number)) {
+		first->number = number;
+		first->tells_why = tells_why;
+		buffer_set(&first->text, span_head(span_trim(line), SKIPPED_LINE_SHOWN));
+	}
+	pthread_mutex_unlock(&mutex);
+}
+
+void parser_note(struct parser *parser, const char *at, const char *what, uint64_t count)
+{
+	struct tally *tally = tallies_get(parser->job.notes, span_of(what));
+	struct position position = parser_position(parser, parser->chunk.first_line);
+
+	/* A line's number takes a scan, so it is found only where it could be the first. */
+	if (position_precedes(position, tally->first))
+		position.line = chunk_line(&parser->chunk, at);
+	tally_add(tally, count, position, SPAN(""));
 }

@@ -1,30 +1,41 @@
-/* Reads line-based inputs on several threads: opening, gunzip, chunks and joining, for any format.
- */
+/* The one driver that reads every format. */
 #ifndef READ_READER_H
 #define READ_READER_H
 
-#include "read/parser.h"
+#include "read/format.h"
+
+/* For each series of stacks, what its weights must be multiplied by. */
+struct factors {
+	int64_t *items;
+	size_t count, capacity;
+};
 
 struct read_plan {
-	const struct text_format *format;
-	const void *options;
-	size_t chunk_size; /* 0 for the usual; tests set it to move the cuts */
+	const struct format *format; /* may be NULL if there are `others` */
+	const void *options;         /* for `format`; NULL for its defaults */
+	/*
+	 * May be NULL. More formats to read, with their defaults, up to a NULL. The first also
+	 * takes what no probe recognises.
+	 */
+	const struct format *const *others;
+	struct string_list wanted; /* events or sample types; empty for each format's default */
+	bool takes_diffs;          /* if all inputs have two columns, the profile compares them */
+	size_t chunk_size;         /* 0 for the usual; tests set it to move the cuts */
 
 	/*
 	 * May be NULL. Called between chunks with one of `workers` partial profiles, which it may
-	 * empty to save memory.
+	 * empty to save memory. The stacks that it takes are not yet weighed: see `factors`.
 	 */
-	bool (*relieve)(void *context, struct profile *part, unsigned workers, struct error *error);
-	void *relief_context;
-
-	struct tallies *events; /* may be NULL; receives the events that the format counted */
+	bool (*spill)(void *context, struct profile *part, unsigned workers, struct error *error);
+	void *spill_context;
+	struct factors *factors; /* may be NULL; is filled in, for the caller to release */
 };
 
 /*
- * Adds the job's files to `profile`, leaving it unsorted. The result, the notes and which error is
- * reported (the first in the input) do not depend on the threads.
+ * Reads the job's files into an empty profile, sets its unit, and leaves it unsorted. The result,
+ * the notes and which error is reported (the first in the input) do not depend on the threads.
  */
-MUST_CHECK bool read_text(const struct job *job, const struct read_plan *plan,
-                          struct profile *profile, struct error *error);
+MUST_CHECK bool read_profile(const struct job *job, const struct read_plan *plan,
+                             struct profile *profile, struct error *error);
 
 #endif

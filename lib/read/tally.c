@@ -27,7 +27,6 @@ void tallies_absorb(struct tallies *tallies, struct tallies *other)
 		struct tally *sum = tallies_get(tallies, part->what);
 
 		tally_add(sum, part->count, part->first, buffer_span(&part->detail));
-		sum->flags |= part->flags;
 	}
 	tallies_release(other);
 }

@@ -11,6 +11,9 @@ struct position {
 	uint64_t line; /* 0 for the file as a whole */
 };
 
+/* For a note that is about no input in particular. It comes after the others. */
+#define NO_POSITION ((struct position){ .file = SIZE_MAX })
+
 static inline bool position_precedes(struct position a, struct position b)
 {
 	return a.file != b.file ? a.file < b.file : a.line < b.line;
@@ -21,7 +24,6 @@ struct tally {
 	uint64_t count;
 	struct position first;
 	struct buffer detail; /* about the first */
-	unsigned flags;       /* for the reader to use; joining ORs them */
 };
 
 /* All zeros is an empty set. */

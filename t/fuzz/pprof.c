@@ -12,7 +12,6 @@ void fuzz(struct span input)
 	const struct span twice[] = { input, input };
 	struct pprof_message message = { 0 };
 	struct profile profile = { 0 };
-	struct column column = { 0 };
 	struct arena arena = { 0 };
 	struct scratch scratch;
 	struct shares shares;
@@ -25,10 +24,11 @@ void fuzz(struct span input)
 		require(pprof_decode(buffer_span(&message.bytes), &arena, &scratch.error) != NULL);
 	if (shares_read(&shares, "input", &scratch.job, &by_site, &scratch.error))
 		require(shares.list.count > 0);
-	if (pprof_to_folded(&scratch.job, &column, &import, &profile, &scratch.error))
+	if (read_profile(&scratch.job,
+	                 &(struct read_plan){ .format = &pprof_format, .options = &import },
+	                 &profile, &scratch.error))
 		fuzz_profile(&profile);
 	profile_release(&profile);
-	column_release(&column);
 	shares_release(&shares);
 	pprof_release(&pprof);
 	arena_release(&arena);

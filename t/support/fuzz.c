@@ -5,7 +5,7 @@
 #include "formats/folded/folded.h"
 #include "formats/stackprof/fold.h"
 #include "formats/stackprof/json_write.h"
-#include "formats/stackprof/load.h"
+#include "io/codec.h"
 #include "profile/names.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -35,8 +35,8 @@ void fuzz_profile(struct profile *profile)
 {
 	struct buffer written = { 0 }, reread = { 0 };
 
-	/* Text whose first name starts with the three control bytes of gzip is gzip. */
-	if (take_folded(profile, &written) && !is_gzip(buffer_span(&written))) {
+	/* Text whose first name starts with the control bytes of gzip or zstd is taken for that. */
+	if (take_folded(profile, &written) && !codec_of(buffer_span(&written))) {
 		collapse(buffer_span(&written), (struct read_plan){ .format = &folded_format }, 1,
 		         &reread);
 		require_same(&written, &reread);
@@ -45,9 +45,11 @@ void fuzz_profile(struct profile *profile)
 	buffer_release(&reread);
 }
 
-void fuzz_text(struct span input, const struct text_format *format, const void *options)
+void fuzz_text(struct span input, const struct format *format, const void *options)
 {
-	const struct name_options all = { true, true, true, true };
+	const struct name_options all = {
+		.no_module = true, .no_args = true, .rust = true, .java = true
+	};
 	struct read_plan plan = { .format = format, .options = options };
 	struct buffer whole = { 0 }, cut = { 0 };
 	struct profile profile = { 0 };
@@ -62,8 +64,10 @@ void fuzz_text(struct span input, const struct text_format *format, const void *
 
 	scratch_init(&scratch, &input, 1);
 	scratch.job.lenient = true;
-	require(read_text(&scratch.job, &plan, &profile, &scratch.error));
+	ok = read_profile(&scratch.job, &plan, &profile, &scratch.error);
 	scratch_release(&scratch);
+	if (!ok)
+		profile_release(&profile);
 	if (input.size % 2)
 		profile_tidy_names(&profile, &all);
 	fuzz_profile(&profile);
@@ -72,13 +76,9 @@ void fuzz_text(struct span input, const struct text_format *format, const void *
 static bool fold_dump(struct span input, const struct fold_options *options,
                       struct profile *profile)
 {
-	struct scratch scratch;
-	bool ok;
-
-	scratch_init(&scratch, &input, 1);
-	ok = stackprof_fold(&scratch.job, options, profile, &scratch.error);
-	scratch_release(&scratch);
-	return ok;
+	return read_bytes(input,
+	                  (struct read_plan){ .format = &stackprof_format, .options = options },
+	                  profile);
 }
 
 void fuzz_dump(struct span input)
@@ -90,15 +90,11 @@ void fuzz_dump(struct span input)
 	struct output output = memory_output();
 	struct profile profile = { 0 };
 	struct dump dump = { 0 };
-	struct scratch scratch;
-	uint64_t line;
+	const struct fold_options keeping = { .rules = options.rules, .kept = &dump };
 
 	fold_dump(input, &options, &profile);
 	fuzz_profile(&profile);
-	scratch_init(&scratch, &input, 1);
-	if (dump_load(&dump, &scratch.job, 0, (struct dump_wants){ true, true }, &line,
-	              &scratch.error)) {
-		dump_clean(&dump, &options.rules);
+	if (fold_dump(input, &keeping, &profile)) {
 		json_write(&dump, &output);
 		require(fold_dump(buffer_span(&output.pending), &as_recorded, &profile));
 		require(profile_total(&profile) == WEIGHT(dump.recorded));
@@ -106,5 +102,4 @@ void fuzz_dump(struct span input)
 	profile_release(&profile);
 	buffer_release(&output.pending);
 	dump_release(&dump);
-	scratch_release(&scratch);
 }

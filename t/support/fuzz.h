@@ -15,7 +15,7 @@ void require_same(struct buffer *a, struct buffer *b);
 void fuzz_profile(struct profile *profile);
 
 /* Requires the same result from one chunk and from many, and survives a lenient reading too. */
-void fuzz_text(struct span input, const struct text_format *format, const void *options);
+void fuzz_text(struct span input, const struct format *format, const void *options);
 
 /* Reads a stackprof dump, and requires that its JSON reads back with every sample. */
 void fuzz_dump(struct span input);

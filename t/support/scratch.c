@@ -35,20 +35,20 @@ void scratch_init(struct scratch *scratch, const struct span *contents, size_t c
 		create_files();
 	*scratch = (struct scratch){ .job = { .files = { scratch->paths, count },
 		                              .threads = 1,
+		                              .allows_empty = true,
 		                              .notes = &scratch->notes } };
 	for (size_t i = 0; i < count; i++) {
 		if (pwrite(files[i].fd, contents[i].data, contents[i].size, 0) !=
 		            (ssize_t)contents[i].size ||
 		    ftruncate(files[i].fd, (off_t)contents[i].size) != 0)
 			abort();
-		scratch->paths[i].name = files[i].name;
+		scratch->paths[i] =
+			(struct path){ .name = files[i].name, .size = contents[i].size };
 	}
 }
 
 void scratch_release(struct scratch *scratch)
 {
-	for (size_t i = 0; i < SCRATCH_FILES; i++)
-		input_close(scratch->paths[i].opened);
 	tallies_release(&scratch->notes);
 }
 
@@ -71,6 +71,17 @@ bool take_folded(struct profile *profile, struct buffer *text)
 	return ok;
 }
 
+bool read_bytes(struct span input, struct read_plan plan, struct profile *profile)
+{
+	struct scratch scratch;
+	bool ok;
+
+	scratch_init(&scratch, &input, 1);
+	ok = read_profile(&scratch.job, &plan, profile, &scratch.error);
+	scratch_release(&scratch);
+	return ok;
+}
+
 bool collapse(struct span input, struct read_plan plan, unsigned threads, struct buffer *result)
 {
 	struct profile profile = { .threads = threads };
@@ -79,11 +90,7 @@ bool collapse(struct span input, struct read_plan plan, unsigned threads, struct
 
 	scratch_init(&scratch, &input, 1);
 	scratch.job.threads = threads;
-	if (plan.format->kind == FORMAT_PERF || plan.format->kind == FORMAT_BPFTRACE)
-		ok = read_one_event(&scratch.job, plan, (struct event_choice){ .noun = "event" },
-		                    &profile, &scratch.error);
-	else
-		ok = read_text(&scratch.job, &plan, &profile, &scratch.error);
+	ok = read_profile(&scratch.job, &plan, &profile, &scratch.error);
 	if (!ok)
 		buffer_set(result, span_of(scratch.error.message));
 	ok = ok && take_folded(&profile, result);

@@ -3,7 +3,7 @@
 #define T_SCRATCH_H
 
 #include "io/output.h"
-#include "read/events.h"
+#include "read/reader.h"
 
 #define SCRATCH_FILES 4
 
@@ -26,5 +26,8 @@ bool take_folded(struct profile *profile, struct buffer *text);
 
 /* Reads `input` as the programs do, and sets `result` to the folded text, or to the error. */
 bool collapse(struct span input, struct read_plan plan, unsigned threads, struct buffer *result);
+
+/* Reads `input` into an empty profile. Returns false if it is refused. */
+bool read_bytes(struct span input, struct read_plan plan, struct profile *profile);
 
 #endif

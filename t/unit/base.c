@@ -79,8 +79,7 @@ static void gzip_reads_back(void)
 	struct buffer *whole = new_text(), *unpacked = new_text();
 	struct output output = memory_output();
 	struct gzip_part parts[6];
-	struct gunzip gunzip = { 0 };
-	struct error error;
+	struct scratch scratch;
 	struct span packed;
 
 	for (size_t i = 0; i < LENGTH(parts); i++) {
@@ -91,9 +90,10 @@ static void gzip_reads_back(void)
 	}
 	gzip_write(parts, LENGTH(parts), 3, &output);
 	packed = buffer_span(&output.pending);
-	CHECK(gunzip_member(&gunzip, &packed, unpacked, MIB, &error) && !packed.size);
+	scratch_init(&scratch, &packed, 1);
+	CHECK(input_read_file(scratch.paths[0].name, MIB, unpacked, &scratch.error));
 	CHECK_SAME(*unpacked, *whole);
-	gunzip_release(&gunzip);
+	scratch_release(&scratch);
 	buffer_release(&output.pending);
 }
 

@@ -93,10 +93,21 @@ void read_folded(const struct buffer *text, struct profile *profile)
 
 	*profile = (struct profile){ .threads = 2 };
 	scratch_init(&scratch, &input, 1);
-	CHECK(read_text(&scratch.job, &(struct read_plan){ .format = &folded_format }, profile,
-	                &scratch.error));
+	CHECK(read_profile(&scratch.job, &(struct read_plan){ .format = &folded_format }, profile,
+	                   &scratch.error));
 	CHECK(profile_sort(profile, &scratch.error));
 	scratch_release(&scratch);
+}
+
+struct buffer *without_unit(struct buffer *text)
+{
+	struct span rest = buffer_span(text);
+
+	if (span_starts(rest, SPAN("# "))) {
+		span_take_line(&rest);
+		memmove(text->data, rest.data, text->size = rest.size);
+	}
+	return text;
 }
 
 struct buffer *merged(const struct buffer *text)

@@ -44,4 +44,7 @@ void read_folded(const struct buffer *text, struct profile *profile);
 /* What folded-merge would print. */
 struct buffer *merged(const struct buffer *text);
 
+/* Drops a first line that is a unit line, and returns `text`. */
+struct buffer *without_unit(struct buffer *text);
+
 #endif

@@ -38,18 +38,10 @@ static struct buffer *to_pprof(const struct buffer *text)
 
 static struct buffer *to_folded(const struct buffer *message)
 {
-	static const struct import_options options;
-	struct span input = buffer_span(message);
 	struct buffer *result = new_text();
-	struct profile profile = { 0 };
-	struct column column = { 0 };
-	struct scratch scratch;
 
-	scratch_init(&scratch, &input, 1);
-	CHECK(pprof_to_folded(&scratch.job, &column, &options, &profile, &scratch.error) &&
-	      take_folded(&profile, result));
-	scratch_release(&scratch);
-	column_release(&column);
+	CHECK(collapse(buffer_span(message), (struct read_plan){ .format = &pprof_format }, 1,
+	               result));
 	return result;
 }
 
@@ -99,13 +91,17 @@ static void gzip_members_may_split_or_join_profiles(void)
 	for (size_t profiles = 1 + random_below(3); profiles--;) {
 		struct buffer *text = random_folded(random_below(3), WHOLE_WEIGHTS);
 		struct span message = buffer_span(to_pprof(text));
-		size_t cut = random_below(message.size + 1);
 
 		buffer_add(all, buffer_span(text));
-		add_member(file, span_head(message, cut));
-		add_member(file, span_after(message, cut));
+		for (size_t members = random_below(4); members--;) {
+			size_t cut = random_below(message.size + 1);
+
+			add_member(file, span_head(message, cut));
+			message = span_after(message, cut);
+		}
+		add_member(file, message);
 	}
-	CHECK_SAME(*to_folded(file), *merged(all));
+	CHECK_SAME(*without_unit(to_folded(file)), *without_unit(merged(all)));
 }
 
 static double score(const struct buffer *a, const struct buffer *b, enum share_key by)

@@ -1,7 +1,6 @@
 #include "check.h"
 #include "formats/stackprof/fold.h"
 #include "formats/stackprof/json_write.h"
-#include "formats/stackprof/load.h"
 
 static const char *const names[] = { "<main>",    "Cart#total",       "(garbage collection)",
 	                             "(marking)", "Puma::Single#run", "Thread#join" };
@@ -32,37 +31,37 @@ static struct buffer *random_dump(size_t *samples)
 	return json;
 }
 
+static void read_dump(const struct buffer *json, const struct fold_options *options,
+                      struct profile *profile)
+{
+	const struct read_plan plan = { .format = &stackprof_format, .options = options };
+
+	CHECK(read_bytes(buffer_span(json), plan, profile));
+}
+
 static struct buffer *fold(const struct buffer *json, struct fold_options options, weight *total)
 {
-	struct span input = buffer_span(json);
 	struct profile profile = { .keeps_order = true };
 	struct buffer *result = new_text();
-	struct scratch scratch;
 
-	scratch_init(&scratch, &input, 1);
-	CHECK(stackprof_fold(&scratch.job, &options, &profile, &scratch.error));
+	read_dump(json, &options, &profile);
 	*total = profile_total(&profile);
+	profile.unit = (struct unit){ 0 };
 	CHECK(take_folded(&profile, result));
-	scratch_release(&scratch);
 	return result;
 }
 
 static struct buffer *clean_to_json(const struct buffer *json, const struct clean_rules *rules)
 {
-	struct span input = buffer_span(json);
 	struct output output = memory_output();
 	struct buffer *result = new_text();
+	struct profile nothing = { 0 };
 	struct dump dump = { 0 };
-	struct scratch scratch;
-	uint64_t line;
 
-	scratch_init(&scratch, &input, 1);
-	CHECK(dump_load(&dump, &scratch.job, 0, (struct dump_wants){ true, true }, &line,
-	                &scratch.error));
-	dump_clean(&dump, rules);
+	read_dump(json, &(struct fold_options){ .rules = *rules, .kept = &dump }, &nothing);
 	json_write(&dump, &output);
 	dump_release(&dump);
-	scratch_release(&scratch);
+	profile_release(&nothing);
 	*result = output.pending;
 	return result;
 }

@@ -46,7 +46,7 @@ void check_reading(struct buffer *text, struct expected expected, struct read_pl
 	buffer_set(text, buffer_span(saved));
 	plan.chunk_size = 1 + random_below(MIN(text->size + 1, 2000));
 	collapse(buffer_span(text), plan, 1 + (unsigned)random_below(3), got);
-	CHECK_SAME(*got, *merged(expected.lines));
+	CHECK_SAME(*without_unit(got), *without_unit(merged(expected.lines)));
 }
 
 struct aggregation random_aggregation(void)

@@ -44,6 +44,7 @@ static struct buffer *trimmed(const struct buffer *text, const struct trim_rules
 	CHECK(profile_total(&profile) == total);
 	CHECK(!rules->max_nodes || rules->keep_ties || summary.kept <= rules->max_nodes);
 	CHECK(take_folded(&profile, result));
+	without_unit(result);
 	return result;
 }
 
@@ -117,7 +118,7 @@ static bool passes(struct model *model, struct span path, const struct trim_rule
 /* The manual's rules, applied to each stack by itself. */
 static void trimming_follows_its_rules(void)
 {
-	struct buffer *text = merged(random_folded(random_below(30), ANY_WEIGHTS)),
+	struct buffer *text = without_unit(merged(random_folded(random_below(30), ANY_WEIGHTS))),
 		      *wanted = new_text();
 	struct trim_rules rules = random_rules();
 	struct model model = { 0 };
@@ -139,7 +140,7 @@ static void trimming_follows_its_rules(void)
 		buffer_add_weight(wanted, line.value);
 		buffer_add_char(wanted, '\n');
 	}
-	CHECK_SAME(*trimmed(text, &rules), *merged(wanted));
+	CHECK_SAME(*trimmed(text, &rules), *without_unit(merged(wanted)));
 	interner_release(&model.paths);
 	ARRAY_RELEASE(model.nodes);
 }

@@ -7,17 +7,12 @@
 #include "base/scan.h"
 #include "formats/perf/line.h"
 #include "profile/names.h"
-#include "read/events.h"
 #include "read/record.h"
 
 #define NOTE_LOST "events that bpftrace lost (the profile is incomplete)"
 #define NOTE_TEXT "lines of other output skipped"
 
 enum place { BETWEEN_RECORDS, BEFORE_FRAMES, AMONG_FRAMES, BEFORE_HISTOGRAM, IN_HISTOGRAM };
-
-struct bpftrace_file {
-	atomic_bool has_output, has_text; /* from bpftrace, and from anything else */
-};
 
 struct bpftrace_state {
 	struct record record;
@@ -26,7 +21,6 @@ struct bpftrace_state {
 
 struct bpftrace {
 	struct parser *parser;
-	struct bpftrace_file *file;
 	struct record *record;
 	enum place place;
 	struct span start, map; /* of the record being read */
@@ -47,17 +41,19 @@ static void end_record(struct bpftrace *bpftrace, const weight *value)
 	const struct bpftrace_options *options = bpftrace->parser->options;
 	struct profile *profile = bpftrace->parser->profile;
 	struct record *record = bpftrace->record;
-	struct tally *map;
+	static const struct unit no_unit;
+	struct series_use *map;
 
 	if (value && !weight_fits(*value)) {
 		bad(bpftrace, bpftrace->start,
 		    "the value of this record overflows a 64-bit integer");
 		return;
 	}
-	map = parser_count_event(bpftrace->parser, bpftrace->start.data, bpftrace->map);
+	map = parser_select(bpftrace->parser, bpftrace->start.data, bpftrace->map, &no_unit);
+	if (!value)
+		map->fault = "holds values that are not numbers; use count(), sum() or hist()";
 	map->flags |= (record->stacks ? EVENT_PREFERRED : 0) | (value ? 0 : EVENT_NO_WEIGHTS);
 	record_join(record, profile, options->user_first);
-	ARRAY_PUSH(record->joined, profile_frame(profile, bpftrace->map));
 	profile_add(profile, record->joined.items, record->joined.count, value ? *value : 0);
 	bpftrace->place = BETWEEN_RECORDS;
 }
@@ -139,14 +135,13 @@ static void read_between_records(struct bpftrace *bpftrace, struct span line)
 
 	bpftrace->map = map_name(line);
 	if (bpftrace->map.size || span_starts(line, SPAN("Attach"))) {
-		if (!bpftrace->file->has_output)
-			bpftrace->file->has_output = true;
+		/* Neither needs a note. */
 	} else if (span_skip(&rest, SPAN("Lost ")) && span_to_u64(span_take_word(&rest), &lost)) {
 		parser_note(bpftrace->parser, line.data, NOTE_LOST, lost);
 	} else if (span_starts(line, SPAN("]:")) && !bpftrace->parser->job.lenient) {
 		bad(bpftrace, line, "the end of a record whose start is missing");
 	} else if (span_trim(line).size) {
-		bpftrace->file->has_text = true;
+		parser_skip_line(bpftrace->parser, line, span_find(line, SPAN("ERROR")) != NULL);
 		parser_note(bpftrace->parser, line.data, NOTE_TEXT, 1);
 	}
 	if (!bpftrace->map.size)
@@ -255,9 +250,7 @@ static void read_line(struct bpftrace *bpftrace, struct span line)
 static size_t parse_bpftrace(struct parser *parser)
 {
 	struct bpftrace_state *state = parser->state;
-	struct bpftrace bpftrace = { .parser = parser,
-		                     .file = parser->file_state,
-		                     .record = &state->record };
+	struct bpftrace bpftrace = { .parser = parser, .record = &state->record };
 	struct span text = parser->chunk.text, line;
 
 	for (lines_start(&state->lines, text); !bpftrace.stop && lines_next(&state->lines, &line);)
@@ -283,18 +276,6 @@ static size_t cut_bpftrace(const void *file_state, struct span text)
 	return text.size;
 }
 
-static void finish_bpftrace(struct parser *parser)
-{
-	const struct bpftrace_file *file = parser->file_state;
-
-	if (!file->has_text || file->has_output)
-		return;
-	error_format(
-		&parser->error,
-		"no printed map such as '@[kstack]: 12' here, only other text; use bpftrace's default output");
-	parser->failed = !parser_bad_at_line(parser, 1);
-}
-
 static void release_bpftrace(void *context)
 {
 	struct bpftrace_state *state = context;
@@ -302,12 +283,24 @@ static void release_bpftrace(void *context)
 	record_release(&state->record);
 }
 
-const struct text_format bpftrace_format = {
-	.kind = FORMAT_BPFTRACE,
+static const struct text_format bpftrace_lines = {
 	.state_size = sizeof(struct bpftrace_state),
-	.file_state_size = sizeof(struct bpftrace_file),
 	.cut = cut_bpftrace,
 	.parse = parse_bpftrace,
-	.finish_file = finish_bpftrace,
 	.release_state = release_bpftrace,
+};
+
+/* A map may be named without its @. */
+static int map_closeness(struct span map, struct span wanted)
+{
+	return span_equal(map, wanted) || span_equal(span_after(map, 1), wanted);
+}
+
+static const struct event_rules bpftrace_maps = { .noun = "map", .closeness = map_closeness };
+
+const struct format bpftrace_format = {
+	.probe = &bpftrace_probe,
+	.defaults = &(const struct bpftrace_options){ 0 },
+	.lines = &bpftrace_lines,
+	.events = &bpftrace_maps,
 };

@@ -383,6 +383,8 @@ static void read_line(struct dtrace *dtrace, struct span text)
 
 	dtrace_read_line(text, &line);
 	if (line.kind == DTRACE_NOTICE) {
+		if (span_find(text, SPAN("failed")) || span_find(text, SPAN("invalid")))
+			parser_skip_line(dtrace->parser, text, true);
 		read_notice(dtrace, &line);
 		return;
 	}
@@ -523,11 +525,16 @@ static void release_dtrace(void *context)
 	record_release(&state->record);
 }
 
-const struct text_format dtrace_format = {
-	.kind = FORMAT_DTRACE,
+static const struct text_format dtrace_lines = {
 	.state_size = sizeof(struct dtrace_state),
 	.file_state_size = sizeof(struct dtrace_file),
 	.cut = cut_dtrace,
 	.parse = parse_dtrace,
 	.release_state = release_dtrace,
+};
+
+const struct format dtrace_format = {
+	.probe = &dtrace_probe,
+	.defaults = &(const struct dtrace_options){ .value = 1 },
+	.lines = &dtrace_lines,
 };

@@ -2,14 +2,12 @@
 #ifndef FORMATS_DTRACE_DTRACE_H
 #define FORMATS_DTRACE_DTRACE_H
 
-#include "read/parser.h"
+#include "formats/table.h"
 
+/* The options of dtrace_format. */
 struct dtrace_options {
 	uint64_t value; /* which of a record's values is its weight, from 1 */
 	bool offsets, user_first;
 };
-
-/* Its options are a `struct dtrace_options`. */
-extern const struct text_format dtrace_format;
 
 #endif

@@ -1,6 +1,8 @@
+#include <inttypes.h>
+
 #include "base/scan.h"
 #include "formats/folded/folded.h"
-#include "read/reader.h"
+#include "read/source.h"
 
 /* The last stack read, which usually starts as the next one does. */
 struct folded_state {
@@ -11,90 +13,26 @@ struct folded_state {
 	struct lines lines;
 };
 
-struct folded_file {
-	atomic_bool has_stacks, has_one_column;
+/* A unit line. */
+struct mark {
+	uint64_t line; /* 0 for none */
+	struct unit unit;
+	bool is_diff;
 };
+
+struct folded_file {
+	struct unit first_unit;  /* as far as the first chunk tells */
+	struct mark mark, clash; /* the first unit line, and the first that differs from it */
+	atomic_uint_least64_t
+		one_column_line; /* the first stack that has only one number; 0 for none */
+};
+
+/* Guards the writing of any file's state, which few lines need. */
+static pthread_mutex_t file_mutex = PTHREAD_MUTEX_INITIALIZER;
 
 /* Stands in for a missing stack, with the slack that scanning needs. */
 static const char empty_name[sizeof EMPTY_STACK_NAME + SCAN_SLACK] = EMPTY_STACK_NAME;
 static const struct span empty_stack = { empty_name, sizeof EMPTY_STACK_NAME - 1 };
-
-static bool is_not_blank(char c)
-{
-	return !is_blank(c);
-}
-
-static struct span last_field(struct span text)
-{
-	return span_after(text, text.size - span_trailing(text, is_not_blank));
-}
-
-/* Takes a last field that is a number, and the blanks before it, off `text`. */
-static bool take_number(struct span *text, weight *value)
-{
-	/* No number is this long, and the limit saves a walk back over a whole stack. */
-	struct span field = last_field(span_after(*text, text->size - MIN(text->size, KIB)));
-
-	if (field.size == KIB || !weight_parse(field, value))
-		return false;
-	*text = span_trim_end(span_between(text->data, field.data));
-	return true;
-}
-
-static bool is_in_grouped_number(char c)
-{
-	return is_digit(c) || c == ',' || c == '.' || c == '\'' || c == '_' || c == '-';
-}
-
-static void explain_line(struct span text, struct error *error)
-{
-	struct span field = last_field(text), rest = text;
-
-	if (span_has(text, '\0'))
-		error_format(error, "this is binary data or UTF-16, not folded text");
-	else if (span_has(text, '\r'))
-		error_format(error, LONE_CR_ADVICE);
-	else if (span_all(span_take_word(&rest), is_digit) && span_has(rest, ';'))
-		error_format(
-			error,
-			"the weight comes first, as perf report -g folded prints it; use perf script | perf2folded");
-	else if (span_all(field, is_in_grouped_number) && is_digit(span_last(field)))
-		error_format(
-			error,
-			"the weight '%s' is not a plain number; use . for decimals, and no comma or other separator",
-			EXCERPT(field));
-	else
-		error_format(
-			error,
-			"no weight at the end of '%s'; write 'frame;frame WEIGHT', or '# ' before a comment",
-			EXCERPT(text));
-}
-
-enum folded_line_kind folded_parse_line(struct span text, struct folded_line *line,
-                                        struct error *error)
-{
-	text = span_trim(text);
-	/* Files joined by cat have their marks in the middle. */
-	while (UNLIKELY(span_skip(&text, UTF8_BOM)))
-		text = span_trim_start(text);
-	if (!text.size)
-		return FOLDED_NOTHING;
-	line->stack = text;
-	if (text.data[0] == '#' && (text.size == 1 || is_blank(text.data[1]))) {
-		if (!span_has(text, '\r'))
-			return FOLDED_NOTHING;
-	} else if (take_number(&line->stack, &line->value)) {
-		return FOLDED_STACK;
-	}
-	explain_line(text, error);
-	return FOLDED_BAD;
-}
-
-bool folded_check_weight(const struct folded_line *line, struct error *error)
-{
-	return weight_fits(line->value) ||
-	       FAIL(error, "the weight overflows a 64-bit integer; use a coarser unit");
-}
 
 /* As profile_frames(), but any byte is kept, and a lone CR is an error. */
 static bool name_frames(struct profile *profile, struct spans names, uint32_t *frames,
@@ -104,9 +42,9 @@ static bool name_frames(struct profile *profile, struct spans names, uint32_t *f
 	for (size_t i = 0; i < names.count; i++) {
 		if (frames[i] != NO_ID)
 			continue;
-		if (span_has(names.items[i], '\r'))
-			return FAIL(error, LONE_CR_ADVICE);
-		frames[i] = interner_add(&profile->names, span_trim(names.items[i]));
+		if (!folded_tidy_frame(&names.items[i], error))
+			return false;
+		frames[i] = interner_add(&profile->names, names.items[i]);
 	}
 	return true;
 }
@@ -148,51 +86,138 @@ static bool read_frames(struct folded_state *state, struct profile *profile, siz
 	return true;
 }
 
-bool folded_has_two_columns(struct span stack, weight *before)
+static bool marks_differ(const struct mark *a, const struct mark *b)
 {
-	return take_number(&stack, before) && stack.size && weight_fits(*before);
+	return a->is_diff != b->is_diff || !unit_equal(&a->unit, &b->unit);
+}
+
+/* Chunks are parsed in any order, so this keeps whichever marks come first. */
+static void note_mark(struct folded_file *file, const struct mark *mark)
+{
+	bool is_first = !file->mark.line || mark->line < file->mark.line;
+
+	if (file->mark.line && marks_differ(mark, &file->mark) &&
+	    (is_first || !file->clash.line || mark->line < file->clash.line))
+		file->clash = is_first ? file->mark : *mark;
+	if (is_first)
+		file->mark = *mark;
+}
+
+static void read_unit_line(struct parser *parser, const struct folded_line *line)
+{
+	const struct folded_options *options = parser->options;
+	struct mark mark = { .line = chunk_line(&parser->chunk, line->stack.data),
+		             .is_diff = line->value == 2 };
+
+	if (mark.is_diff && !options->takes_diffs) {
+		error_format(
+			&parser->error,
+			"this is a diff, with two columns; folded2svg draws it, and folded-diff --delta writes one column");
+		parser_fail(parser, mark.line);
+	} else if (unit_parse(line->stack, &mark.unit)) {
+		pthread_mutex_lock(&file_mutex);
+		note_mark(parser->file_state, &mark);
+		pthread_mutex_unlock(&file_mutex);
+	}
+}
+
+static void note_one_column(struct parser *parser, const char *at)
+{
+	struct folded_file *file = parser->file_state;
+	uint64_t line = chunk_line(&parser->chunk, at);
+
+	pthread_mutex_lock(&file_mutex);
+	if (!file->one_column_line || line < file->one_column_line)
+		file->one_column_line = line;
+	pthread_mutex_unlock(&file_mutex);
+}
+
+/* `*has_one_column` says that an earlier line of the file is known to have only one number. */
+static ALWAYS_INLINE bool take_stack(struct parser *parser, struct span text,
+                                     struct folded_line *line, bool *has_one_column, weight *before)
+{
+	enum folded_line_kind kind = folded_parse_line(text, line, &parser->error);
+
+	if (kind == FOLDED_STACK && !weight_fits(line->value)) {
+		error_format(&parser->error,
+		             "the weight overflows a 64-bit integer; use a coarser unit");
+		kind = FOLDED_BAD;
+	}
+	if (kind == FOLDED_BAD)
+		parser->failed = !parser_bad_at_line(parser, chunk_line(&parser->chunk, text.data));
+	if (kind == FOLDED_UNIT)
+		read_unit_line(parser, line);
+	if (kind != FOLDED_STACK)
+		return false;
+	if (!*has_one_column && (*has_one_column = !folded_has_two_columns(line->stack, before)))
+		note_one_column(parser, text.data);
+	if (!line->stack.size)
+		line->stack = empty_stack;
+	return true;
+}
+
+bool folded_take_stack(struct parser *parser, struct span text, struct folded_line *line)
+{
+	const struct folded_file *file = parser->file_state;
+	bool has_one_column = file->one_column_line != 0;
+	weight before;
+
+	return take_stack(parser, text, line, &has_one_column, &before);
+}
+
+const struct unit *folded_first_unit(const struct parser *parser)
+{
+	const struct folded_file *file = parser->file_state;
+
+	return &file->first_unit;
+}
+
+static void start_folded(struct parser *parser)
+{
+	struct folded_file *file = parser->file_state;
+
+	for (struct span rest = parser->chunk.text; rest.size;) {
+		struct span text = span_take_line(&rest);
+		struct folded_line line;
+
+		if (span_has(span_head(span_trim_start(text), UTF8_BOM.size + 1), '#') &&
+		    folded_parse_line(text, &line, &parser->error) == FOLDED_UNIT &&
+		    unit_parse(line.stack, &file->first_unit))
+			return;
+	}
 }
 
 static size_t parse_folded(struct parser *parser)
 {
-	static const struct folded_options defaults;
-	const struct folded_options *options = parser->options ? parser->options : &defaults;
+	const struct folded_options *options = parser->options;
 	struct folded_state *state = parser->state;
-	struct folded_file *file = parser->file_state;
-	struct error *error = &parser->error;
-	bool has_one_column = file->has_one_column, has_stacks = false;
+	const struct folded_file *file = parser->file_state;
+	uint64_t known = file->one_column_line;
+	bool has_one_column = known && known < parser->chunk.first_line;
 	struct span text;
 
+	if (unit_is_known(&file->first_unit))
+		parser_select(parser, parser->chunk.text.data, SPAN(""), &file->first_unit);
 	state->stack = span_head(empty_stack, 0);
 	state->frames.count = 0;
 	if (options->label_files)
-		ARRAY_PUSH(
-			state->frames,
-			profile_frame(parser->profile,
-		                      span_of(job_position(&parser->job, parser->file, 0).name)));
-	for (lines_start(&state->lines, parser->chunk.text); lines_next(&state->lines, &text);) {
+		ARRAY_PUSH(state->frames, profile_frame(parser->profile,
+		                                        span_of(parser_position(parser, 0).name)));
+	lines_start(&state->lines, parser->chunk.text);
+	while (!parser->failed && lines_next(&state->lines, &text)) {
 		struct folded_line line;
-		enum folded_line_kind kind = folded_parse_line(text, &line, error);
 		weight before = 0;
 
-		if (kind == FOLDED_NOTHING)
+		if (!take_stack(parser, text, &line, &has_one_column, &before))
 			continue;
-		if (kind == FOLDED_BAD || !folded_check_weight(&line, error) ||
-		    !read_frames(state, parser->profile, options->label_files,
-		                 line.stack.size ? line.stack : empty_stack, error)) {
-			if (parser_bad_at_line(parser, chunk_line(&parser->chunk, text.data)))
-				continue;
+		if (read_frames(state, parser->profile, options->label_files, line.stack,
+		                &parser->error))
+			profile_add_columns(parser->profile, state->frames.items,
+			                    state->frames.count, options->takes_diffs ? before : 0,
+			                    line.value);
+		else if (!parser_bad_at_line(parser, chunk_line(&parser->chunk, text.data)))
 			break;
-		}
-		has_stacks = true;
-		has_one_column = has_one_column || !folded_has_two_columns(line.stack, &before);
-		profile_add_columns(parser->profile, state->frames.items, state->frames.count,
-		                    options->has_one_column ? before : 0, line.value);
 	}
-	if (has_stacks)
-		file->has_stacks = true;
-	if (has_one_column)
-		file->has_one_column = true;
 	return parser->chunk.text.size;
 }
 
@@ -202,15 +227,46 @@ static size_t cut_folded(const void *file_state, struct span text)
 	return text.size;
 }
 
+static const char *diff_or_not(const struct mark *mark)
+{
+	return mark->is_diff ? " as a diff" : "";
+}
+
+static void finish_marked(struct parser *parser, const struct folded_file *file)
+{
+	if (file->clash.line) {
+		error_format(&parser->error,
+		             "this line says %s%s, but line %" PRIu64
+		             " says %s%s; give the profiles as separate files, not joined",
+		             UNIT_TEXT(&file->clash.unit), diff_or_not(&file->clash),
+		             file->mark.line, UNIT_TEXT(&file->mark.unit),
+		             diff_or_not(&file->mark));
+		parser_fail(parser, file->clash.line);
+	} else if (file->mark.is_diff && file->one_column_line) {
+		error_format(&parser->error,
+		             "this stack has one weight, but line %" PRIu64
+		             " says that there are two",
+		             file->mark.line);
+		parser_fail(parser, file->one_column_line);
+	}
+	parser_declare(parser, &file->mark.unit, file->mark.is_diff ? TWO_COLUMNS : ONE_COLUMN);
+}
+
 static void finish_folded(struct parser *parser)
 {
 	const struct folded_options *options = parser->options;
 	const struct folded_file *file = parser->file_state;
 
-	if (file->has_one_column && options && options->has_one_column)
-		*options->has_one_column = true;
-	else if (file->has_stacks && !file->has_one_column && !(options && options->has_one_column))
-		job_warn(&parser->job, job_position(&parser->job, parser->file, 0), DIFF_WARNING);
+	if (file->mark.line)
+		finish_marked(parser, file);
+	else if (file->one_column_line || !parser->source->has_records || options->never_guesses)
+		return;
+	else if (options->takes_diffs)
+		parser_declare(parser, NULL, LOOKS_LIKE_TWO);
+	else
+		job_warn(
+			&parser->job, parser_position(parser, 0),
+			"every line ends in two numbers, like folded-diff output; only the last is taken as the weight");
 }
 
 static void release_folded(void *context)
@@ -222,41 +278,34 @@ static void release_folded(void *context)
 	ARRAY_RELEASE(state->names);
 }
 
-const struct text_format folded_format = {
-	.kind = FORMAT_FOLDED,
+static const struct text_format folded_lines = {
 	.state_size = sizeof(struct folded_state),
 	.file_state_size = sizeof(struct folded_file),
+	.start_file = start_folded,
 	.cut = cut_folded,
 	.parse = parse_folded,
 	.finish_file = finish_folded,
 	.release_state = release_folded,
 };
 
+const struct format folded_format = { .probe = &folded_probe,
+	                              .defaults = &(const struct folded_options){ 0 },
+	                              .lines = &folded_lines };
+
 /* Until all is read, a first column is both counted in `before` and left in the leaf's name. */
-static void split_columns(struct profile *profile, bool has_one_column)
+void folded_split_columns(struct profile *profile)
 {
-	profile->compares = !has_one_column && profile->stacks.count;
 	for (size_t i = 0; i < profile->stacks.count; i++) {
 		struct stack *stack = profile_stack(profile, i);
-		uint32_t *leaf = &stack->frames[stack->depth - 1];
-		struct span name = profile_name(profile, *leaf);
+		struct span name;
 		weight before;
 
-		if (has_one_column)
+		if (!profile->compares) {
 			stack->before = 0;
-		else if (take_number(&name, &before))
-			*leaf = interner_add(&profile->names, name);
+			continue;
+		}
+		name = profile_name(profile, stack->frames[stack->depth - 1]);
+		if (folded_take_number(&name, &before))
+			stack->frames[stack->depth - 1] = interner_add(&profile->names, name);
 	}
-}
-
-bool folded_read_columns(const struct job *job, struct profile *profile, struct error *error)
-{
-	atomic_bool has_one_column = false;
-	struct folded_options options = { .has_one_column = &has_one_column };
-	struct read_plan plan = { .format = &folded_format, .options = &options };
-
-	if (!read_text(job, &plan, profile, error))
-		return false;
-	split_columns(profile, has_one_column);
-	return true;
 }

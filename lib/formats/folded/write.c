@@ -6,7 +6,7 @@
 /* Names are copied in whole steps of this, which the arena's slack allows. */
 #define COPY_STEP 32
 
-struct scribe {
+struct block {
 	struct buffer text;
 	ARRAY(size_t) starts; /* of each frame of the last line, and of one more, from its start */
 };
@@ -16,27 +16,27 @@ struct writing {
 	struct output *output;
 	size_t stacks_per_block;
 	struct {
-		_Alignas(64) struct scribe scribe; /* on its own cache line */
+		_Alignas(64) struct block block; /* on its own cache line */
 	} workers[MAX_THREADS];
 };
 
 /* Appends a line. Its first `shared` frames are copied from the line at `last`. */
-static void add_line(const struct profile *profile, struct scribe *scribe,
-                     const struct stack *stack, uint32_t shared, size_t last)
+static void add_line(const struct profile *profile, struct block *block, const struct stack *stack,
+                     uint32_t shared, size_t last)
 {
 	const struct span *names = profile->names.strings.items;
 	size_t *starts;
 	char *line;
 
-	scribe->starts.count = shared + 1;
-	ARRAY_RESERVE(scribe->starts, stack->depth);
-	starts = scribe->starts.items;
+	block->starts.count = shared + 1;
+	ARRAY_RESERVE(block->starts, stack->depth);
+	starts = block->starts.items;
 	for (uint32_t level = shared; level < stack->depth; level++)
 		starts[level + 1] = starts[level] + names[stack->frames[level]].size + 1;
 
-	line = buffer_reserve(&scribe->text, starts[stack->depth] + COPY_STEP);
+	line = buffer_reserve(&block->text, starts[stack->depth] + COPY_STEP);
 	if (shared) {
-		memcpy(line, scribe->text.data + last, starts[shared]);
+		memcpy(line, block->text.data + last, starts[shared]);
 		line[starts[shared] - 1] = ';';
 	}
 	for (uint32_t level = shared; level < stack->depth; level++) {
@@ -49,14 +49,8 @@ static void add_line(const struct profile *profile, struct scribe *scribe,
 		while ((copied += COPY_STEP) < name.size);
 		into[name.size] = ';';
 	}
-	line[starts[stack->depth] - 1] = ' ';
-	scribe->text.size += starts[stack->depth];
-	if (profile->compares) {
-		buffer_add_weight(&scribe->text, stack->before);
-		buffer_add_char(&scribe->text, ' ');
-	}
-	buffer_add_weight(&scribe->text, stack->value);
-	buffer_add_char(&scribe->text, '\n');
+	block->text.size += starts[stack->depth] - 1;
+	folded_end_line(&block->text, profile->compares ? &stack->before : NULL, stack->value);
 }
 
 static const struct span *leaf_name(const struct profile *profile, size_t index)
@@ -66,34 +60,34 @@ static const struct span *leaf_name(const struct profile *profile, size_t index)
 	return &profile->names.strings.items[stack->frames[stack->depth - 1]];
 }
 
-static void format_block(void *context, unsigned worker, size_t block)
+static void format_block(void *context, unsigned worker, size_t index)
 {
 	struct writing *writing = context;
 	const struct profile *profile = writing->profile;
-	struct scribe *scribe = &writing->workers[worker].scribe;
-	size_t first = block * writing->stacks_per_block, last = 0;
+	struct block *block = &writing->workers[worker].block;
+	size_t first = index * writing->stacks_per_block, last = 0;
 	size_t end = MIN(first + writing->stacks_per_block, profile->stacks.count);
 
-	scribe->text.size = scribe->starts.count = 0;
-	ARRAY_PUSH(scribe->starts, 0);
+	block->text.size = block->starts.count = 0;
+	ARRAY_PUSH(block->starts, 0);
 	for (size_t i = first; i < end; i++) {
-		size_t start = scribe->text.size;
+		size_t start = block->text.size;
 
 		/* Leaves are the names least likely to be in the cache. */
 		PREFETCH(leaf_name(profile, i + STACKS_AHEAD / 2));
 		PREFETCH(leaf_name(profile, i + STACKS_AHEAD / 4)->data);
-		add_line(profile, scribe, profile_stack(profile, i),
+		add_line(profile, block, profile_stack(profile, i),
 		         i > first ? profile->shared[i] : 0, last);
 		last = start;
 	}
 }
 
-static bool write_block(void *context, unsigned worker, size_t block)
+static bool write_block(void *context, unsigned worker, size_t index)
 {
 	struct writing *writing = context;
 
-	(void)block;
-	return output_write(writing->output, buffer_span(&writing->workers[worker].scribe.text));
+	(void)index;
+	return output_write(writing->output, buffer_span(&writing->workers[worker].block.text));
 }
 
 /* About as many stacks as fill a block of output. */
@@ -111,6 +105,19 @@ static size_t stacks_per_block(const struct profile *profile)
 	return MIN(OUTPUT_BLOCK * measured / bytes, STACKS_GRAIN) + 1;
 }
 
+static void write_unit_line(const struct profile *profile, struct output *output)
+{
+	struct buffer first = { 0 };
+
+	if (profile->stacks.count)
+		profile_add_names(profile, profile->stacks.items[0]->frames,
+		                  profile->stacks.items[0]->depth, &first);
+	if (!profile->had_no_input || profile->compares)
+		folded_add_unit_line(&output->pending, &profile->unit, profile->compares,
+		                     buffer_span(&first));
+	buffer_release(&first);
+}
+
 void folded_write(const struct profile *profile, struct output *output)
 {
 	struct writing writing = { .profile = profile,
@@ -125,9 +132,10 @@ void folded_write(const struct profile *profile, struct output *output)
 		.context = &writing,
 	};
 
+	write_unit_line(profile, output);
 	parallel_pipeline(profile->threads, &pipeline);
 	for (size_t i = 0; i < MAX_THREADS; i++) {
-		buffer_release(&writing.workers[i].scribe.text);
-		ARRAY_RELEASE(writing.workers[i].scribe.starts);
+		buffer_release(&writing.workers[i].block.text);
+		ARRAY_RELEASE(writing.workers[i].block.starts);
 	}
 }

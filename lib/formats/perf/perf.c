@@ -39,6 +39,8 @@ struct perf {
 	struct perf_state *state;
 	const char *start; /* of the sample being read; NULL between samples */
 	struct perf_header header;
+	struct span event; /* the one last selected in this chunk; its data is NULL until then */
+	bool has_period;
 	bool is_bad, stop;
 	const char *used;
 };
@@ -130,6 +132,47 @@ static void bad(struct perf *perf, struct span line, const char *cause)
 	perf->is_bad = true;
 }
 
+static bool is_modifier(char c)
+{
+	return c && strchr("ukhIGHpPSDWebR", c);
+}
+
+/*
+ * The unit of an event's period. It is named without PMU or modifiers, so these are all `cycles`:
+ *
+ *     cycles:ppp    cpu_core/cycles/P    cycles/period=1000/
+ */
+static struct unit unit_of_event(struct span event)
+{
+	struct span terms = event, name = span_take_until(&terms, '/'), inner;
+	const char *colon;
+
+	inner = span_take_until(&terms, '/');
+	inner = span_take_until(&inner, ',');
+	if (inner.size && !span_has(inner, '='))
+		name = inner;
+	colon = span_find_last(name, ':');
+	if (colon && span_all(span_between(colon + 1, span_end(name)), is_modifier))
+		name = span_between(name.data, colon);
+	if (span_equal(name, SPAN("cpu-clock")) || span_equal(name, SPAN("task-clock")))
+		return unit_of(SPAN("cpu"), SPAN("nanoseconds"));
+	return unit_of(name, name.size ? SPAN("count") : name);
+}
+
+static void select_event(struct perf *perf)
+{
+	bool has_period = !perf->options->samples && perf->header.period.size;
+	struct unit unit;
+
+	if (perf->event.data && span_equal(perf->event, perf->header.event) &&
+	    perf->has_period == has_period)
+		return;
+	perf->event = perf->header.event;
+	perf->has_period = has_period;
+	unit = unit_of_event(has_period ? perf->event : SPAN(""));
+	parser_select(perf->parser, perf->start, perf->event, &unit);
+}
+
 static void add_sample(struct perf *perf)
 {
 	const struct perf_header *header = &perf->header;
@@ -149,8 +192,7 @@ static void add_sample(struct perf *perf)
 	    (header->comm.size || perf->options->pid || perf->options->tid))
 		ARRAY_PUSH(*frames, name_root(perf));
 	frames_reverse(frames->items, frames->count);
-	ARRAY_PUSH(*frames, profile_frame(profile, header->event));
-	parser_count_event(perf->parser, perf->start, profile_name(profile, ARRAY_LAST(*frames)));
+	select_event(perf);
 	profile_add(profile, frames->items, frames->count, value);
 }
 
@@ -372,11 +414,30 @@ static void release_perf(void *context)
 	buffer_release(&state->name);
 }
 
-const struct text_format perf_format = {
-	.kind = FORMAT_PERF,
+static const struct text_format perf_lines = {
 	.state_size = sizeof(struct perf_state),
 	.file_state_size = sizeof(struct perf_file),
 	.cut = cut_perf,
 	.parse = parse_perf,
 	.release_state = release_perf,
+};
+
+/* 2 for the very name, and 1 for the same with modifiers, as `cycles:u` is to `cycles`. */
+static int event_closeness(struct span event, struct span wanted)
+{
+	if (!span_skip(&event, wanted))
+		return 0;
+	if (!event.size)
+		return 2;
+	return event.data[0] == '/' || (event.size <= sizeof ":ukppp" &&
+	                                span_skip(&event, SPAN(":")) && span_all(event, is_letter));
+}
+
+static const struct event_rules perf_events = { .noun = "event", .closeness = event_closeness };
+
+const struct format perf_format = {
+	.probe = &perf_probe,
+	.defaults = &(const struct perf_options){ 0 },
+	.lines = &perf_lines,
+	.events = &perf_events,
 };

@@ -97,12 +97,16 @@ static uint32_t labels_with(struct exporter *exporter, struct span signature)
 static bool whole_value(const struct exporter *exporter, const struct stack *stack, int64_t *value,
                         struct error *error)
 {
-	weight scale = exporter->options->scale;
-	weight whole = weight_scale(stack->value, scale ? scale : WEIGHT(1), WEIGHT(WEIGHT_ONE),
-	                            ROUND_NEAREST);
+	struct ratio scale = exporter->options->scale;
+	/* Cutting at the ninth place cannot move a value across a half, so this rounds only once.
+	 */
+	weight scaled = scale.denominator ? weight_scale(stack->value, scale.numerator,
+	                                                 scale.denominator, ROUND_TOWARD_ZERO)
+	                                  : stack->value;
+	weight whole = weight_scale(scaled, 1, WEIGHT_ONE, ROUND_NEAREST);
 
 	*value = (int64_t)whole;
-	if (*value == whole && (scale || WEIGHT(whole) == stack->value))
+	if (*value == whole && (scale.denominator || WEIGHT(whole) == stack->value))
 		return true;
 	return fail_at_stack(
 		exporter->profile, stack, error,

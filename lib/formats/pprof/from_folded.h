@@ -13,7 +13,8 @@ struct key_value {
 struct export_options {
 	ARRAY(struct key_value) labels; /* for every sample */
 	struct signatures signatures;
-	weight scale; /* multiplies weights, which are then rounded; 0 demands whole ones */
+	struct ratio
+		scale; /* multiplies weights, which are then rounded; zeros demand whole ones */
 };
 
 /* The index of `text`, made valid UTF-8 as protobuf demands. */

@@ -1,71 +1,89 @@
 #include "formats/pprof/reader.h"
 
-#include "base/parallel.h"
-#include "formats/pprof/stream.h"
+#include "read/reader.h"
 
-struct decoder {
-	struct pprof_stream stream;
-	const Wire__Profile *wire;
-	struct error error;
-};
-
-struct reading {
-	const struct job *job;
-	pprof_consumer *consume;
-	void *context;
-	struct error *error;
-	struct decoder *decoders[MAX_THREADS];
-};
-
-static void decode_first(void *context, unsigned worker, size_t file)
+/* Decodes the profiles after the first, and passes each on if there is a `visitor`. */
+static bool read_rest(struct parser *parser, const struct pprof_visitor *visitor)
 {
-	struct reading *reading = context;
-	struct decoder *decoder = reading->decoders[worker];
+	struct pprof_file *file = parser->state;
 
-	if (!decoder)
-		decoder = reading->decoders[worker] = memory_zeroed(1, sizeof *decoder);
-	decoder->wire = pprof_stream_open(&decoder->stream, &reading->job->files.paths[file],
-	                                  &decoder->error)
-	                        ? pprof_stream_next(&decoder->stream, &decoder->error)
-	                        : NULL;
-}
+	for (size_t number = 2; pprof_stream_has_more(&file->stream); number++) {
+		const Wire__Profile *wire = pprof_stream_next(&file->stream, &parser->error);
 
-static bool consume_file(void *context, unsigned worker, size_t file)
-{
-	struct reading *reading = context;
-	struct decoder *decoder = reading->decoders[worker];
-	struct position position = job_position(reading->job, file, 0);
-	size_t count = 1;
-
-	for (; decoder->wire; count++) {
-		if (decoder->wire->n_types &&
-		    !reading->consume(reading->context, decoder->wire, position, reading->error))
-			return FAIL_IN(reading->error, "%s", position.name);
-		if (!decoder->stream.has_more)
-			return true;
-		decoder->wire = pprof_stream_next(&decoder->stream, &decoder->error);
+		if (!wire)
+			return FAIL_IN(&parser->error, "from profile %zu on", number);
+		if (visitor && wire->n_types &&
+		    !visitor->consume(visitor->context, wire, parser_position(parser, 0),
+		                      &parser->error))
+			return false;
 	}
-	*reading->error = decoder->error;
-	if (count > 1)
-		error_prepend(reading->error, "from profile %zu on", count);
-	return job_skip(reading->job, position, reading->error);
+	return true;
 }
+
+static bool read_first(struct parser *parser, struct input *input)
+{
+	struct pprof_file *file = parser->state;
+
+	pprof_stream_start(&file->stream, input);
+	return (file->first = pprof_stream_next(&file->stream, &parser->error)) != NULL;
+}
+
+bool pprof_load(struct parser *parser, struct input *input, uint64_t *line)
+{
+	struct pprof_file *file = parser->state;
+
+	(void)line;
+	if (parser->job.lenient)
+		input_hold(input);
+	if (!read_first(parser, input))
+		return false;
+	/* Only one profile is held at a time, so a file that may be skipped is checked to its end
+	 * first. */
+	return !parser->job.lenient || !pprof_stream_has_more(&file->stream) ||
+	       (read_rest(parser, NULL) && input_rewind(input, &parser->error) &&
+	        read_first(parser, input));
+}
+
+void pprof_file_release(void *state)
+{
+	struct pprof_file *file = state;
+
+	pprof_stream_release(&file->stream);
+}
+
+bool pprof_visit(struct parser *parser, struct pprof_visitor visitor)
+{
+	const struct pprof_file *file = parser->state;
+
+	return (!file->first->n_types ||
+	        visitor.consume(visitor.context, file->first, parser_position(parser, 0),
+	                        &parser->error)) &&
+	       read_rest(parser, &visitor);
+}
+
+static bool emit_to_visitor(struct parser *parser)
+{
+	return pprof_visit(parser, *(const struct pprof_visitor *)parser->options);
+}
+
+static const struct file_format visited_files = {
+	.state_size = sizeof(struct pprof_file),
+	.load = pprof_load,
+	.emit = emit_to_visitor,
+	.release_state = pprof_file_release,
+};
+
+const struct format pprof_visiting_format = { .probe = &pprof_probe,
+	                                      .whole = &visited_files,
+	                                      .chooses_type = true };
 
 bool pprof_read(const struct job *job, pprof_consumer *consume, void *context, struct error *error)
 {
-	struct reading reading = {
-		.job = job, .consume = consume, .context = context, .error = error
-	};
-	struct pipeline pipeline = { .count = job->files.count,
-		                     .prepare = decode_first,
-		                     .deliver = consume_file,
-		                     .context = &reading };
-	bool ok = job_run(job, pipeline);
+	const struct pprof_visitor visitor = { consume, context };
+	const struct read_plan plan = { .format = &pprof_visiting_format, .options = &visitor };
+	struct profile nothing = { 0 };
+	bool ok = read_profile(job, &plan, &nothing, error);
 
-	for (size_t i = 0; i < MAX_THREADS; i++) {
-		if (reading.decoders[i])
-			pprof_stream_release(&reading.decoders[i]->stream);
-		free(reading.decoders[i]);
-	}
+	profile_release(&nothing);
 	return ok;
 }

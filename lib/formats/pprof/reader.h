@@ -1,9 +1,9 @@
-/* Reads pprof inputs one at a time, decoding the next ones meanwhile. */
+/* The steps of reading pprof files that do not depend on what is made of them. */
 #ifndef FORMATS_PPROF_READER_H
 #define FORMATS_PPROF_READER_H
 
-#include "formats/pprof/decode.h"
-#include "read/job.h"
+#include "formats/pprof/stream.h"
+#include "formats/table.h"
 
 /*
  * Uses a profile, which is valid during the call. Its errors need not name the input. They end the
@@ -12,8 +12,27 @@
 typedef bool pprof_consumer(void *context, const Wire__Profile *wire, struct position position,
                             struct error *error);
 
-/* Passes each profile that has sample types to `consume`, in order and never two at once. */
+struct pprof_visitor {
+	pprof_consumer *consume;
+	void *context;
+};
+
+/* Adds no stacks, but passes each profile that has sample types to its options, a pprof_visitor. */
+extern const struct format pprof_visiting_format;
+
+/* Reads the job's files so, in order and never two at once. */
 MUST_CHECK bool pprof_read(const struct job *job, pprof_consumer *consume, void *context,
                            struct error *error);
+
+/* The state, load(), and release_state() of any file_format for pprof, and the work of its emit().
+ */
+struct pprof_file {
+	struct pprof_stream stream;
+	const Wire__Profile *first;
+};
+
+bool pprof_load(struct parser *parser, struct input *input, uint64_t *line);
+void pprof_file_release(void *state);
+MUST_CHECK bool pprof_visit(struct parser *parser, struct pprof_visitor visitor);
 
 #endif

@@ -1,6 +1,6 @@
 #include "formats/pprof/signatures.h"
 
-#include "read/sniff.h"
+#include "read/probe.h"
 
 /* Takes the next field. Columns may be lined up with several tabs. */
 static struct span take_field(struct span *line)
@@ -50,7 +50,10 @@ bool signatures_parse(struct signatures *signatures, struct span text, const cha
 
 		if (line.size && (line.data[0] != '#' || span_has(line, '\r')) &&
 		    !parse_rule(signatures, line, error)) {
-			sniff_explain(text, FORMAT_FOLDED, error);
+			struct guess guess;
+
+			if (probe_identify(span_head(text, INPUT_HEAD), &guess) && guess.refusal)
+				error_format(error, "%s", guess.refusal);
 			return FAIL_IN(error, "%s:%zu", file, number);
 		}
 	}

@@ -1,110 +1,156 @@
+/*
+ * A message has no mark at its end. `cat a.pb.gz b.pb.gz` is told from one profile in several
+ * members by this: a member that starts a table again, when the strings have been seen, starts a
+ * profile.
+ */
 #include "formats/pprof/stream.h"
 
 #include "io/protobuf.h"
-#include "read/sniff.h"
 
-/* Each try decodes all that has been read, so their number is bounded to keep the time linear. */
-#define MOST_TRIES 16
+#define READ_STEP (256 * KIB)
 
-/* How far the fields of a message are known to be whole. */
-struct walk {
-	size_t end;
-	bool has_empty_string, has_tables;
+/* How each table starts in a run of fields. */
+struct tables {
+	bool has[PPROF_STRING + 1];
+	uint64_t first_id[PPROF_STRING + 1];
+	uint64_t last_field;
 };
 
-bool pprof_stream_open(struct pprof_stream *stream, struct path *path, struct error *error)
-{
-	struct input *input = path_open(path, error);
-	size_t limit;
-	bool ok;
+struct walk {
+	size_t end;                    /* of the whole fields that have been looked at */
+	size_t member_start;           /* the last place where both a member and a field start */
+	struct tables earlier, member; /* before that place, and from it on */
+};
 
-	if (!input)
-		return false;
-	limit = input_keep_packed(input) ? SIZE_MAX : PPROF_LIMIT;
-	stream->stored.size = stream->unpacked.size = stream->used = 0;
-	ok = input_read_all(input, &stream->stored, limit, error);
-	input_close(input);
-	stream->unread = buffer_span(&stream->stored);
-	stream->has_more = ok;
-	return ok;
+void pprof_stream_start(struct pprof_stream *stream, struct input *input)
+{
+	stream->input = input;
+	stream->bytes.size = stream->offset = 0;
+	stream->at_end = false;
 }
 
-static bool unpack_member(struct pprof_stream *stream, struct error *error)
+/* Writers put the id first in a mapping, location or function. */
+static uint64_t id_of(struct span entry)
 {
-	if (!gunzip_member(&stream->gunzip, &stream->unread, &stream->unpacked, PPROF_LIMIT, error))
+	uint64_t id = 0;
+
+	return span_skip(&entry, SPAN("\x08")) && varint_take(&entry, &id) ? id : 0;
+}
+
+/* Notes the first entry of a table in this member. Returns true if the table starts again with it.
+ */
+static bool starts_again(struct walk *walk, uint64_t table, struct span entry)
+{
+	walk->member.has[table] = true;
+	walk->member.first_id[table] = id_of(entry);
+	if (!walk->earlier.has[PPROF_STRING] || !walk->earlier.has[table] || table == PPROF_SAMPLE)
 		return false;
-	stream->unread = span_after(stream->unread, span_leading(stream->unread, is_nul));
+	if (table == PPROF_STRING)
+		return !entry.size;
+	if (table == PPROF_TYPE)
+		return walk->member.last_field != PPROF_TYPE;
+	return walk->member.first_id[table] == walk->earlier.first_id[table] && id_of(entry);
+}
+
+static void start_member(struct walk *walk)
+{
+	for (size_t table = 0; table <= PPROF_STRING; table++) {
+		if (!walk->earlier.has[table])
+			walk->earlier.first_id[table] = walk->member.first_id[table];
+		walk->earlier.has[table] |= walk->member.has[table];
+		walk->member.has[table] = false;
+	}
+	walk->member_start = walk->end;
+}
+
+/* Walks the whole fields that have been read. Returns true if the next profile starts among them.
+ */
+static bool walk_on(struct pprof_stream *stream, struct walk *walk)
+{
+	struct span rest = span_after(buffer_span(&stream->bytes), walk->end);
+	uint64_t boundary = input_member_end(stream->input, stream->offset + walk->end);
+	struct protobuf_field field;
+
+	for (; protobuf_take_field(&rest, &field); walk->end = stream->bytes.size - rest.size) {
+		if (boundary < stream->offset + walk->end)
+			boundary = input_member_end(stream->input, stream->offset + walk->end);
+		if (boundary == stream->offset + walk->end)
+			start_member(walk);
+		if (field.number <= PPROF_STRING && !walk->member.has[field.number] &&
+		    starts_again(walk, field.number,
+		                 (struct span){ rest.data - field.size, field.size }))
+			return true;
+		walk->member.last_field = field.number;
+	}
+	return false;
+}
+
+static bool read_more(struct pprof_stream *stream, struct error *error)
+{
+	struct buffer *bytes = &stream->bytes;
+	size_t got;
+
+	if (bytes->size >= PPROF_LIMIT || input_known_size(stream->input) > PPROF_LIMIT)
+		return input_fail_limit(PPROF_LIMIT, error);
+	if (!input_read(stream->input, buffer_reserve(bytes, READ_STEP), READ_STEP, &got, error))
+		return false;
+	bytes->size += got;
+	stream->at_end = got < READ_STEP;
 	return true;
 }
 
-/* True if the fields from where the walk stands fill `message` exactly. */
-static bool walk_on(struct walk *walk, struct span message)
+/* After bytes that are no field, the rest is not kept, but may show a better cause: a bad checksum.
+ */
+static bool discard_rest(struct pprof_stream *stream, struct error *error)
 {
-	struct span rest = span_after(message, walk->end);
-	struct protobuf_field field;
+	size_t kept = stream->bytes.size;
 
-	while (protobuf_take_field(&rest, &field)) {
-		walk->has_empty_string |= field.number == PPROF_STRING && !field.size;
-		walk->has_tables |= field.number < PPROF_STRING;
+	for (size_t seen = kept; !stream->at_end; seen += READ_STEP) {
+		if (seen >= PPROF_LIMIT)
+			return input_fail_limit(PPROF_LIMIT, error);
+		if (!read_more(stream, error))
+			return false;
+		stream->bytes.size = kept;
 	}
-	walk->end = message.size - rest.size;
-	return !rest.size;
+	return true;
 }
 
-/* True if `member` cannot start a profile: it has no string table, and none is to come. */
-static bool continues_profile(struct span member, bool is_last)
+/* Reads until `*size` bytes are known to be one message, or to be no message at all. */
+static bool find_end(struct pprof_stream *stream, size_t *size, struct error *error)
 {
 	struct walk walk = { 0 };
 
-	return walk_on(&walk, member) && !walk.has_empty_string && (is_last || !walk.has_tables);
-}
-
-static const Wire__Profile *decode(struct pprof_stream *stream, struct span message,
-                                   struct error *error)
-{
-	const Wire__Profile *wire;
-
-	arena_reset(&stream->arena);
-	if (!(wire = pprof_decode(message, &stream->arena, error)))
-		sniff_explain(message, FORMAT_PPROF, error);
-	return wire;
+	while (!walk_on(stream, &walk)) {
+		*size = stream->bytes.size;
+		if (stream->at_end)
+			return true;
+		if (protobuf_is_no_field(span_after(buffer_span(&stream->bytes), walk.end)))
+			return discard_rest(stream, error);
+		if (!read_more(stream, error))
+			return false;
+	}
+	*size = walk.member_start;
+	return true;
 }
 
 const Wire__Profile *pprof_stream_next(struct pprof_stream *stream, struct error *error)
 {
-	struct buffer *unpacked = &stream->unpacked;
-	struct walk walk = { 0 };
+	struct buffer *bytes = &stream->bytes;
+	const Wire__Profile *wire;
+	size_t size;
 
-	stream->has_more = false;
-	if (!is_gzip(buffer_span(&stream->stored)))
-		return decode(stream, stream->unread, error);
-	if (stream->used) {
-		unpacked->size -= stream->used;
-		memmove(unpacked->data, unpacked->data + stream->used, unpacked->size);
-	}
-	for (int tries = 0; stream->unread.size;) {
-		const Wire__Profile *wire;
-		struct span read;
-
-		stream->used = unpacked->size;
-		if (!unpack_member(stream, error))
-			return NULL;
-		read = span_head(buffer_span(unpacked), stream->used);
-		if (walk_on(&walk, read) && walk.has_empty_string &&
-		    !continues_profile(span_after(buffer_span(unpacked), read.size),
-		                       !stream->unread.size) &&
-		    tries++ < MOST_TRIES && (wire = decode(stream, read, error))) {
-			stream->has_more = true;
-			return wire;
-		}
-	}
-	return decode(stream, buffer_span(unpacked), error);
+	if (!find_end(stream, &size, error))
+		return NULL;
+	arena_reset(&stream->arena);
+	wire = pprof_decode(span_head(buffer_span(bytes), size), &stream->arena, error);
+	stream->offset += size;
+	bytes->size -= size;
+	memmove(bytes->data, bytes->data + size, bytes->size);
+	return wire;
 }
 
 void pprof_stream_release(struct pprof_stream *stream)
 {
-	buffer_release(&stream->stored);
-	buffer_release(&stream->unpacked);
-	gunzip_release(&stream->gunzip);
+	buffer_release(&stream->bytes);
 	arena_release(&stream->arena);
 }

@@ -12,8 +12,8 @@ struct known_location {
 };
 
 struct importer {
-	const struct job *job;
-	struct column *column;
+	struct parser *parser;
+	struct column column;
 	const struct import_options *options;
 	struct profile *profile;
 	const Wire__Profile *wire;
@@ -134,16 +134,15 @@ static void warn_if_all_zero(struct importer *importer, size_t column, struct po
 {
 	const Wire__Profile *wire = importer->wire;
 
-	if (importer->column->wanted || !is_all_zero(wire, column))
+	if (importer->column.wanted || !is_all_zero(wire, column))
 		return;
 	for (size_t other = wire->n_types; other--;) {
 		if (is_all_zero(wire, other))
 			continue;
-		importer->name.size = 0;
-		buffer_printf(&importer->name, "sample type '%s' is all zero here; try --type %s",
-		              EXCERPT(wire_string(wire, wire->types[column]->name)),
-		              EXCERPT(wire_string(wire, wire->types[other]->name)));
-		job_warn(importer->job, position, buffer_string(&importer->name));
+		job_warn(&importer->parser->job, position,
+		         "sample type '%s' is all zero here; try --type %s",
+		         EXCERPT(wire_string(wire, wire->types[column]->name)),
+		         EXCERPT(wire_string(wire, wire->types[other]->name)));
 		return;
 	}
 }
@@ -152,13 +151,12 @@ static bool add_profile(void *context, const Wire__Profile *wire, struct positio
                         struct error *error)
 {
 	struct importer *importer = context;
-	struct conversion conversion;
+	struct unit unit;
 	size_t column;
 
-	if (!column_find(importer->column, wire, position.name, &column, &conversion, error))
+	if (!column_find(&importer->column, wire, &column, &unit, error))
 		return false;
-	if (conversion.old_factor > 1)
-		profile_scale(importer->profile, conversion.old_factor, 1);
+	parser_select(importer->parser, NULL, SPAN(""), &unit);
 	importer->wire = wire;
 	importer->known = memory_zeroed(wire->n_locations, sizeof *importer->known);
 	importer->frames.count = 0;
@@ -166,8 +164,7 @@ static bool add_profile(void *context, const Wire__Profile *wire, struct positio
 		const Wire__Sample *sample = wire->samples[i];
 
 		if (sample->values[column] && is_selected(importer, sample))
-			add_sample(importer, sample,
-			           conversion_apply(conversion, sample->values[column]));
+			add_sample(importer, sample, WEIGHT(sample->values[column]));
 	}
 	profile_flush(importer->profile);
 	free(importer->known);
@@ -175,20 +172,43 @@ static bool add_profile(void *context, const Wire__Profile *wire, struct positio
 	return true;
 }
 
-bool pprof_to_folded(const struct job *job, struct column *column,
-                     const struct import_options *options, struct profile *profile,
-                     struct error *error)
+static bool emit_stacks(struct parser *parser)
 {
-	struct importer importer = {
-		.job = job, .column = column, .options = options, .profile = profile
-	};
-	bool ok = pprof_read(job, add_profile, &importer, error);
+	struct importer *importer = parser->shared;
 
-	ARRAY_RELEASE(importer.frames);
-	ARRAY_RELEASE(importer.stack);
-	buffer_release(&importer.name);
-	return ok;
+	importer->parser = parser;
+	importer->options = parser->options;
+	importer->profile = parser->profile;
+	importer->column.wanted = parser->wanted->count ? parser->wanted->items[0] : NULL;
+	importer->column.preferred = importer->options->preferred_type;
+	return pprof_visit(parser, (struct pprof_visitor){ add_profile, importer });
 }
+
+static void release_importer(void *shared)
+{
+	struct importer *importer = shared;
+
+	column_release(&importer->column);
+	ARRAY_RELEASE(importer->frames);
+	ARRAY_RELEASE(importer->stack);
+	buffer_release(&importer->name);
+}
+
+static const struct file_format pprof_files = {
+	.state_size = sizeof(struct pprof_file),
+	.shared_size = sizeof(struct importer),
+	.load = pprof_load,
+	.emit = emit_stacks,
+	.release_state = pprof_file_release,
+	.release_shared = release_importer,
+};
+
+const struct format pprof_format = {
+	.probe = &pprof_probe,
+	.defaults = &(const struct import_options){ 0 },
+	.whole = &pprof_files,
+	.chooses_type = true,
+};
 
 static bool list_types(void *context, const Wire__Profile *wire, struct position position,
                        struct error *error)

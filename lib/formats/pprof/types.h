@@ -7,17 +7,6 @@
 
 #define NO_COLUMN SIZE_MAX
 
-/* A value in the new unit, as a weight in the finer one. */
-static inline weight conversion_apply(struct conversion conversion, int64_t value)
-{
-	return conversion.new_factor == 1
-	               ? WEIGHT(value)
-	               : weight_scale(WEIGHT(value), conversion.new_factor, 1, ROUND_NEAREST);
-}
-
-/* True if one is a time and the other a size. */
-bool units_conflict(struct span a, struct span b);
-
 /* The first column from `first` on whose type is `name`, or NO_COLUMN. */
 size_t wire_find_column(const Wire__Profile *wire, struct span name, size_t first);
 
@@ -34,13 +23,14 @@ bool wire_fail_no_type(const Wire__Profile *wire, const char *name, struct error
 struct column {
 	const char *wanted;    /* must be there; NULL for any */
 	const char *preferred; /* is taken before the default, if it is there; may be NULL */
-	const char *first_file;
-	struct buffer name, unit; /* the finest unit so far */
+	bool has_name;
+	struct buffer
+		name; /* of the first profile's column, which later ones give if they have it */
 };
 
-/* Finds the column in the next profile. The first profile decides which it is. */
-MUST_CHECK bool column_find(struct column *column, const Wire__Profile *wire, const char *file,
-                            size_t *index, struct conversion *conversion, struct error *error);
+/* Finds the column in the next profile, and its unit. */
+MUST_CHECK bool column_find(struct column *column, const Wire__Profile *wire, size_t *index,
+                            struct unit *unit, struct error *error);
 
 void column_release(struct column *column);
 

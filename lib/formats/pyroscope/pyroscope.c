@@ -2,7 +2,6 @@
 
 #include "base/varint.h"
 #include "profile/tree.h"
-#include "read/sniff.h"
 
 #define TREE_LIMIT ((size_t)2 << 30)
 
@@ -89,33 +88,28 @@ bool pyroscope_parse(struct span bytes, struct profile *profile, struct error *e
 	return ok || FAIL_IN(error, "at byte %zu", bytes.size - rest.size);
 }
 
-static bool read_file(const struct job *job, size_t file, struct buffer *bytes,
-                      struct profile *profile, struct error *error)
+static bool load_trees(struct parser *parser, struct input *input, uint64_t *line)
 {
-	struct input *input = path_open(&job->files.paths[file], error);
-	bool ok;
+	struct buffer *bytes = parser->state;
 
+	(void)line;
 	bytes->size = 0;
-	ok = input && input_read_all(input, bytes, TREE_LIMIT, error);
-	input_close(input);
-	if (!ok)
-		return false;
 	/* A file that may be skipped must not have been used in part. */
-	if ((!job->lenient || pyroscope_parse(buffer_span(bytes), NULL, error)) &&
-	    pyroscope_parse(buffer_span(bytes), profile, error))
-		return true;
-	sniff_explain(buffer_span(bytes), FORMAT_TREE, error);
-	return false;
+	return input_read_all(input, bytes, TREE_LIMIT, &parser->error) &&
+	       (!parser->job.lenient ||
+	        pyroscope_parse(buffer_span(bytes), NULL, &parser->error)) &&
+	       pyroscope_parse(buffer_span(bytes), parser->profile, &parser->error);
 }
 
-bool pyroscope_read(const struct job *job, struct profile *profile, struct error *error)
+static void release_trees(void *state)
 {
-	struct buffer bytes = { 0 };
-	bool ok = true;
-
-	for (size_t file = 0; ok && file < job->files.count; file++)
-		ok = read_file(job, file, &bytes, profile, error) ||
-		     job_skip_file(job, file, 0, error);
-	buffer_release(&bytes);
-	return ok;
+	buffer_release(state);
 }
+
+static const struct file_format tree_files = {
+	.state_size = sizeof(struct buffer),
+	.load = load_trees,
+	.release_state = release_trees,
+};
+
+const struct format pyroscope_format = { .probe = &pyroscope_probe, .whole = &tree_files };

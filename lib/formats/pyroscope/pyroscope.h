@@ -5,9 +5,9 @@
 #ifndef FORMATS_PYROSCOPE_PYROSCOPE_H
 #define FORMATS_PYROSCOPE_PYROSCOPE_H
 
+#include "formats/table.h"
 #include "io/output.h"
 #include "profile/profile.h"
-#include "read/job.h"
 
 /* Fails if the sorted profile has a negative or fractional weight, which the format cannot hold. */
 MUST_CHECK bool pyroscope_check(const struct profile *profile, struct error *error);
@@ -17,8 +17,5 @@ void pyroscope_write(const struct profile *profile, struct output *output);
 
 /* Adds the trees in `bytes`, which may hold several, to `profile`; NULL only checks them. */
 MUST_CHECK bool pyroscope_parse(struct span bytes, struct profile *profile, struct error *error);
-
-/* Adds the job's files to `profile`, leaving it unsorted. */
-MUST_CHECK bool pyroscope_read(const struct job *job, struct profile *profile, struct error *error);
 
 #endif

@@ -2,25 +2,15 @@
 
 #include <inttypes.h>
 
-#include "base/parallel.h"
 #include "formats/stackprof/load.h"
 #include "profile/names.h"
 
-struct loaded {
-	struct dump dump;
-	bool ok;
-	uint64_t line;
-	struct error error;
-};
-
 struct folder {
-	const struct job *job;
 	const struct fold_options *options;
 	struct profile *profile;
 	struct error *error;
-	struct loaded *loaded[MAX_THREADS];
 
-	/* The first dump that has samples sets the unit. */
+	/* Counts have no unit, so the first dump that has samples says what they stand for. */
 	const char *first_file;
 	struct buffer mode;
 	int64_t interval;
@@ -30,7 +20,7 @@ struct folder {
 	struct buffer name;
 };
 
-static bool check_unit(struct folder *folder, const struct dump *dump, const char *file)
+static bool check_counts(struct folder *folder, const struct dump *dump, const char *file)
 {
 	struct span mode = buffer_span(&dump->mode);
 
@@ -43,7 +33,7 @@ static bool check_unit(struct folder *folder, const struct dump *dump, const cha
 		return FAIL(folder->error,
 		            "its mode is %s, but that of %s is %s; clean each mode by itself",
 		            EXCERPT(mode), folder->first_file, EXCERPT(buffer_span(&folder->mode)));
-	if (!folder->options->by_time && dump->interval.value != folder->interval)
+	if (dump->interval.value != folder->interval)
 		return FAIL(folder->error,
 		            "its interval is %" PRId64 ", but that of %s is %" PRId64
 		            ", so their samples cannot be added; use --weight=time",
@@ -137,61 +127,75 @@ static void add_dump(struct folder *folder, const struct dump *dump)
 	profile_flush(folder->profile);
 }
 
-static void load_file(void *context, unsigned worker, size_t file)
+static void release_dump(void *state)
 {
-	struct folder *folder = context;
-	struct loaded *loaded = folder->loaded[worker];
-
-	if (!loaded)
-		loaded = folder->loaded[worker] = memory_zeroed(1, sizeof *loaded);
-	dump_release(&loaded->dump);
-	loaded->ok = dump_load(&loaded->dump, folder->job, file,
-	                       (struct dump_wants){ .lines = folder->options->lines },
-	                       &loaded->line, &loaded->error);
-	if (loaded->ok)
-		dump_clean(&loaded->dump, &folder->options->rules);
+	dump_release(state);
 }
 
-static bool fold_file(void *context, unsigned worker, size_t file)
+static bool load_dump(struct parser *parser, struct input *input, uint64_t *line)
 {
-	struct folder *folder = context;
-	const struct loaded *loaded = folder->loaded[worker];
-	const char *name = job_position(folder->job, file, 0).name;
+	const struct fold_options *options = parser->options;
+	const struct dump_wants wants = { .lines = options->lines || options->kept,
+		                          .members = options->kept != NULL };
+	struct dump *dump = parser->state;
 
-	if (!loaded->ok) {
-		*folder->error = loaded->error;
-		return job_skip_file(folder->job, file, loaded->line, folder->error);
-	}
-	if (!loaded->dump.recorded)
-		return true;
-	if (!check_unit(folder, &loaded->dump, name) ||
-	    (folder->options->by_time && !check_time(&loaded->dump, folder->error)))
-		return FAIL_IN(folder->error, "%s", name);
-	add_dump(folder, &loaded->dump);
+	dump_release(dump);
+	if (!dump_load(dump, input, wants, parser->job.threads, line, &parser->error))
+		return false;
+	dump_clean(dump, &options->rules);
 	return true;
 }
 
-bool stackprof_fold(const struct job *job, const struct fold_options *options,
-                    struct profile *profile, struct error *error)
+static bool emit_dump(struct parser *parser)
 {
-	struct folder folder = {
-		.job = job, .options = options, .profile = profile, .error = error
-	};
-	struct pipeline pipeline = { .count = job->files.count,
-		                     .prepare = load_file,
-		                     .deliver = fold_file,
-		                     .context = &folder };
-	bool ok = job_run(job, pipeline);
+	const struct fold_options *options = parser->options;
+	struct folder *folder = parser->shared;
+	struct dump *dump = parser->state;
+	struct unit time = unit_of(span_equal(buffer_span(&dump->mode), SPAN("cpu")) ? SPAN("cpu")
+	                                                                             : SPAN("wall"),
+	                           SPAN("microseconds"));
 
-	for (size_t i = 0; i < MAX_THREADS; i++) {
-		if (folder.loaded[i])
-			dump_release(&folder.loaded[i]->dump);
-		free(folder.loaded[i]);
+	if (options->kept) {
+		*options->kept = *dump;
+		*dump = (struct dump){ 0 };
+		return true;
 	}
-	buffer_release(&folder.mode);
-	interner_release(&folder.sites);
-	ARRAY_RELEASE(folder.named);
-	ARRAY_RELEASE(folder.stack);
-	buffer_release(&folder.name);
-	return ok;
+	if (options->by_time)
+		parser_select(parser, NULL, SPAN(""), &time);
+	if (!dump->recorded)
+		return true;
+	folder->options = options;
+	folder->profile = parser->profile;
+	folder->error = &parser->error;
+	if (options->by_time ? !check_time(dump, &parser->error)
+	                     : !check_counts(folder, dump, parser_position(parser, 0).name))
+		return false;
+	add_dump(folder, dump);
+	return true;
 }
+
+static void release_folder(void *shared)
+{
+	struct folder *folder = shared;
+
+	buffer_release(&folder->mode);
+	interner_release(&folder->sites);
+	ARRAY_RELEASE(folder->named);
+	ARRAY_RELEASE(folder->stack);
+	buffer_release(&folder->name);
+}
+
+static const struct file_format dump_files = {
+	.state_size = sizeof(struct dump),
+	.shared_size = sizeof(struct folder),
+	.load = load_dump,
+	.emit = emit_dump,
+	.release_state = release_dump,
+	.release_shared = release_folder,
+};
+
+const struct format stackprof_format = {
+	.probe = &stackprof_probe,
+	.defaults = &(const struct fold_options){ .rules.gc = CLEAN_ATTACH },
+	.whole = &dump_files,
+};

@@ -3,17 +3,16 @@
 #define FORMATS_STACKPROF_FOLD_H
 
 #include "formats/stackprof/clean.h"
+#include "formats/table.h"
 #include "profile/profile.h"
-#include "read/job.h"
 
+/* The options of stackprof_format. */
 struct fold_options {
 	struct clean_rules rules;
 	bool by_time; /* weigh in microseconds, not samples */
 	bool lines;
+	struct dump *kept; /* if not NULL, this empty dump receives the one file, whole, and no
+	                      stacks are added */
 };
-
-/* Cleans the job's dumps and adds them to `profile`, leaving it unsorted. */
-MUST_CHECK bool stackprof_fold(const struct job *job, const struct fold_options *options,
-                               struct profile *profile, struct error *error);
 
 #endif

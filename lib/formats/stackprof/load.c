@@ -2,7 +2,6 @@
 
 #include "formats/stackprof/json_read.h"
 #include "formats/stackprof/marshal.h"
-#include "read/sniff.h"
 
 /* Links lead backward, so Marshal is read from memory. */
 static bool load_marshal(struct input *input, struct builder *builder)
@@ -18,9 +17,7 @@ static bool load_marshal(struct input *input, struct builder *builder)
 static bool load_input(struct input *input, struct builder *builder, unsigned threads,
                        uint64_t *line)
 {
-	char room[INPUT_HEAD];
-
-	if (span_starts(input_peek(input, room), MARSHAL_MAGIC)
+	if (span_starts(input_head(input), MARSHAL_MAGIC)
 	            ? !load_marshal(input, builder)
 	            : !json_read(input, builder, threads, line))
 		return false;
@@ -28,17 +25,14 @@ static bool load_input(struct input *input, struct builder *builder, unsigned th
 	return builder_finish(builder);
 }
 
-bool dump_load(struct dump *dump, const struct job *job, size_t file, struct dump_wants wants,
+bool dump_load(struct dump *dump, struct input *input, struct dump_wants wants, unsigned threads,
                uint64_t *line, struct error *error)
 {
-	struct input *input = sniff_open(&job->files.paths[file], FORMAT_STACKPROF, line, error);
 	struct builder builder;
 	bool ok;
 
 	builder_init(&builder, dump, wants, error);
-	/* Several files are read side by side instead. */
-	ok = input && load_input(input, &builder, job->files.count > 1 ? 1 : job->threads, line);
+	ok = load_input(input, &builder, threads, line);
 	builder_release(&builder);
-	input_close(input);
 	return ok;
 }

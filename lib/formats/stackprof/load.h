@@ -3,10 +3,10 @@
 #define FORMATS_STACKPROF_LOAD_H
 
 #include "formats/stackprof/builder.h"
-#include "read/job.h"
+#include "io/input.h"
 
 /* Fills an empty dump. Errors name neither the file nor `*line`, which is 0 if there is none. */
-MUST_CHECK bool dump_load(struct dump *dump, const struct job *job, size_t file,
-                          struct dump_wants wants, uint64_t *line, struct error *error);
+MUST_CHECK bool dump_load(struct dump *dump, struct input *input, struct dump_wants wants,
+                          unsigned threads, uint64_t *line, struct error *error);
 
 #endif

@@ -1,0 +1,64 @@
+#include "read/probe.h"
+
+#include "base/weight.h"
+
+struct span probe_whole_lines(struct span head)
+{
+	const char *newline = span_find_last(head, '\n');
+
+	if (head.size == INPUT_HEAD)
+		head = span_between(head.data, newline ? newline + 1 : head.data);
+	span_skip(&head, UTF8_BOM);
+	return head;
+}
+
+bool probe_ends_in_weight(struct span line)
+{
+	size_t start = line.size;
+	weight value;
+
+	while (start && !is_blank(line.data[start - 1]))
+		start--;
+	return weight_parse(span_after(line, start), &value);
+}
+
+bool probe_take_sign(struct span *lines, struct span *line)
+{
+	while (lines->size) {
+		*line = span_trim_end(span_take_line(lines));
+		if (!line->size || line->data[0] == '#')
+			continue;
+		if (!probe_ends_in_weight(*line))
+			return true;
+		if (!is_blank(line->data[0]) && line->data[0] != '@' && span_has(*line, ';'))
+			break;
+	}
+	return false;
+}
+
+static struct span after_spaces(struct span text)
+{
+	return span_after(text, span_leading(text, is_space));
+}
+
+bool probe_is_json_object(struct span head)
+{
+	span_skip(&head, UTF8_BOM);
+	head = after_spaces(head);
+	if (!span_skip(&head, SPAN("{")))
+		return false;
+	head = after_spaces(head);
+	if (!span_skip(&head, SPAN("\"")))
+		return false;
+	span_take_until(&head, '"');
+	return span_starts(after_spaces(head), SPAN(":"));
+}
+
+bool probe_has_json_key(struct span head, const char *name)
+{
+	while (head.size)
+		if (span_equal(span_take_until(&head, '"'), span_of(name)) &&
+		    span_starts(after_spaces(head), SPAN(":")))
+			return true;
+	return false;
+}

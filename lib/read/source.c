@@ -1,0 +1,133 @@
+#include "read/source.h"
+
+static struct ledger_file *entry_of(const struct parser *parser)
+{
+	return &parser->page.ledger->files[parser->file];
+}
+
+void source_attach(struct source *source, struct parser *parser)
+{
+	parser->source = source;
+	parser->file = source->file;
+	parser->options = source->options;
+	parser->file_state = source->state;
+}
+
+bool source_abandon(struct parser *parser, uint64_t line)
+{
+	parser->source->is_abandoned = true;
+	parser->failed_at = parser_position(parser, parser->job.lenient ? 0 : line);
+	parser->failed = !job_skip(&parser->job, parser->failed_at, &parser->error);
+	return false;
+}
+
+static const struct format *format_with(const struct read_plan *plan, const struct probe *probe)
+{
+	if (plan->format && plan->format->probe == probe)
+		return plan->format;
+	for (const struct format *const *other = plan->others; other && *other; other++)
+		if ((*other)->probe == probe)
+			return *other;
+	return NULL;
+}
+
+static bool is_surely(const struct format *format, struct span head)
+{
+	struct guess guess = format->probe->test(head);
+
+	return guess.match == MATCH_SURE && !guess.refusal;
+}
+
+/* The format to read the input as; NULL, with advice in the source, if it is plainly another. */
+static const struct format *recognise(struct source *source, const struct read_plan *plan)
+{
+	struct span head = input_head(source->chunker.input);
+	struct guess guess;
+	const struct probe *probe = probe_identify(head, &guess);
+	const struct format *format = probe && !guess.refusal ? format_with(plan, probe) : NULL;
+
+	if (format)
+		return format;
+	format = plan->others ? format_with(plan, plan->others[0]->probe) : plan->format;
+	source->is_unrecognised = !probe && plan->others;
+	if (!probe || (!guess.refusal && is_surely(format, head)))
+		return format;
+	source->advice = guess.refusal ? guess.refusal : probe->advice;
+	return guess.match == MATCH_SURE ? NULL : format;
+}
+
+bool source_open(struct parser *parser, const struct read_plan *plan)
+{
+	struct source *source = parser->source;
+	struct input *input = path_open(&parser->job.files.paths[source->file], &parser->error);
+	const struct format *format;
+
+	if (!(source->chunker.input = input))
+		return source_abandon(parser, 0);
+	if (!input_head(input).size)
+		return false;
+	if (!(format = recognise(source, plan))) {
+		error_format(&parser->error, "%s", source->advice);
+		return source_abandon(parser, plan->format && plan->format->whole ? 0 : 1);
+	}
+	/* Lines are used as they are read, and a file that is skipped must not be used in part. */
+	if (format->lines && parser->job.lenient && !input_verify(input, &parser->error))
+		return source_abandon(parser, 0);
+	source->format = entry_of(parser)->format = format;
+	source->options =
+		format == plan->format && plan->options ? plan->options : format->defaults;
+	source->state = format->lines ? memory_zeroed(1, format->lines->file_state_size) : NULL;
+	source_attach(source, parser);
+	return true;
+}
+
+bool source_fill(struct parser *parser, struct buffer *room)
+{
+	struct source *source = parser->source;
+	struct chunk *chunk = &parser->chunk;
+
+	if (chunker_fill(&source->chunker, room, chunk, &parser->error)) {
+		if (chunk->is_first && source->format->lines->start_file)
+			source->format->lines->start_file(parser);
+		return true;
+	}
+	if (chunk->is_first)
+		return source_abandon(parser, 1);
+	/* Once part of a file has been used, it cannot be skipped. */
+	source->is_abandoned = true;
+	parser_fail(parser, chunk->first_line);
+	return false;
+}
+
+void source_finish(struct parser *parser)
+{
+	struct source *source = parser->source;
+
+	if (!source->format || source->is_abandoned)
+		return;
+	if (source->format->lines && source->format->lines->finish_file)
+		source->format->lines->finish_file(parser);
+	if (parser->failed)
+		return;
+	if (source->has_records || !(source->skipped.number || source->has_bad_lines)) {
+		entry_of(parser)->is_good = true;
+		return;
+	}
+	if (!source->skipped.number)
+		error_format(&parser->error, "none of its lines or records could be read");
+	else
+		error_format(&parser->error,
+		             source->skipped.tells_why
+		                     ? "no record here, since the tracer failed: %s"
+		                     : "no record here, only text such as '%s'",
+		             buffer_string(&source->skipped.text));
+	source_abandon(parser, source->skipped.number);
+}
+
+void source_release(struct source *source)
+{
+	chunker_release(&source->chunker);
+	buffer_release(&source->skipped.text);
+	free(source->state);
+	source->state = NULL;
+}
