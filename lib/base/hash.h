@@ -18,6 +18,14 @@ static ALWAYS_INLINE uint32_t hash_bytes(const void *bytes, size_t size)
 	return (uint32_t)XXH3_64bits_withSeed(bytes, size, hash_seed);
 }
 
+/* Mixes two words, for a table that can put up with collisions. */
+static ALWAYS_INLINE uint64_t hash_words(uint64_t a, uint64_t b)
+{
+	__extension__ unsigned __int128 product = (unsigned __int128)a * b;
+
+	return (uint64_t)(product >> 64) ^ (uint64_t)product >> 32;
+}
+
 struct hash_slot {
 	uint32_t hash;
 	uint32_t id; /* NO_ID in a free slot */

@@ -38,6 +38,18 @@ static size_t common_prefix_portable(const char *a, const char *b, size_t size)
 	return same;
 }
 
+static size_t find_unequal_portable(const struct span *a, const struct span *b, size_t count,
+                                    size_t longest, uint32_t *indexes)
+{
+	size_t found = 0;
+
+	(void)longest;
+	for (size_t i = 0; i < count; i++)
+		if (!span_equal(a[i], b[i]))
+			indexes[found++] = (uint32_t)i;
+	return found;
+}
+
 #ifdef __x86_64__
 #define AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
 
@@ -115,12 +127,39 @@ static AVX2 size_t common_prefix_avx2(const char *a, const char *b, size_t size)
 			return MIN(size, at + _tzcnt_u64(different));
 	}
 }
+
+/* True if the first `size` bytes differ; only 64 are looked at. */
+static AVX2 ALWAYS_INLINE bool block_differs(const char *a, const char *b, size_t size)
+{
+	uint64_t same = equal_bits(load(a), load(b)) | equal_bits(load(a + 32), load(b + 32)) << 32;
+
+	return _tzcnt_u64(~same) < size;
+}
+
+/* Every span takes the steps that the longest needs, so that no branch depends on its size. */
+static AVX2 size_t find_unequal_avx2(const struct span *a, const struct span *b, size_t count,
+                                     size_t longest, uint32_t *indexes)
+{
+	size_t found = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		size_t size = a[i].size, head = MIN(size, 64), tail = size - head;
+
+		if (UNLIKELY(size != b[i].size || block_differs(a[i].data, b[i].data, head) ||
+		             (longest > 64 &&
+		              block_differs(a[i].data + tail, b[i].data + tail, head)) ||
+		             (size > 128 && common_prefix_avx2(a[i].data, b[i].data, size) < size)))
+			indexes[found++] = (uint32_t)i;
+	}
+	return found;
+}
 #endif
 
 static const struct scanner all_scanners[] = {
-	{ "portable", find_all_portable, count_portable, common_prefix_portable },
+	{ "portable", find_all_portable, count_portable, common_prefix_portable,
+	  find_unequal_portable },
 #ifdef __x86_64__
-	{ "avx2", find_all_avx2, count_avx2, common_prefix_avx2 },
+	{ "avx2", find_all_avx2, count_avx2, common_prefix_avx2, find_unequal_avx2 },
 #endif
 };
 

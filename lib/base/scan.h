@@ -17,6 +17,12 @@ struct scanner {
 	size_t (*count)(struct span text, char byte);
 	/* How many of the first `size` bytes are the same in both, before the first that is not. */
 	size_t (*common_prefix)(const char *a, const char *b, size_t size);
+	/*
+	 * Stores each index at which two lists of spans differ, and returns how many there are. No
+	 * span of `a` may be longer than `longest`.
+	 */
+	size_t (*find_unequal)(const struct span *a, const struct span *b, size_t count,
+	                       size_t longest, uint32_t *indexes);
 };
 
 extern struct scanner scan;

@@ -4,6 +4,10 @@
 
 #include "base/span.h"
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #define WORD_SIZE 8
 #define EVERY_BYTE(byte) (0x0101010101010101U * (byte))
 
@@ -48,6 +52,25 @@ static ALWAYS_INLINE size_t span_trailing_digits(struct span text, bool hex)
 			return (size_t)__builtin_ctzll(__builtin_bswap64(others)) / 8;
 	}
 	return span_trailing(text, hex ? is_hex : is_digit);
+}
+
+/* The same for the hex digits before `end`, up to 15 of them. The 16 bytes before it are read. */
+static ALWAYS_INLINE size_t hex_digits_before(const char *end)
+{
+#ifdef __SSE2__
+	/* Each sum moves a range to the bottom of the signed bytes, where one comparison finds it.
+	 */
+	__m128i bytes = _mm_loadu_si128((const void *)(end - 16));
+	__m128i digits = _mm_add_epi8(bytes, _mm_set1_epi8(0x80 - '0'));
+	__m128i letters =
+		_mm_add_epi8(_mm_or_si128(bytes, _mm_set1_epi8(0x20)), _mm_set1_epi8(0x80 - 'a'));
+	__m128i others = _mm_and_si128(_mm_cmpgt_epi8(digits, _mm_set1_epi8(INT8_MIN + 9)),
+	                               _mm_cmpgt_epi8(letters, _mm_set1_epi8(INT8_MIN + 5)));
+
+	return (size_t)__builtin_clz((unsigned)_mm_movemask_epi8(others) | 1) - 16;
+#else
+	return span_trailing_digits((struct span){ end - 15, 15 }, true);
+#endif
 }
 
 #endif
