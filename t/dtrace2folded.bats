@@ -83,3 +83,66 @@ frames() {
 	for _ in 1 2 3; do frames 'app`main'; done | grep . >squeezed
 	refuses 'third stack' dtrace2folded squeezed
 }
+
+@test 'a key of any length and content is one root frame' {
+	collapse long-symbol-key | prints 'shop`init;app`main;app`lex 3' \
+		'shop`shop::Catalog::lookup(std::string const&) const;app`main;libc.so.1`write 12'
+	collapse long-key-number | prints \
+		'/usr/bin/java -Xmx4g -jar /opt/shop/server.jar --port 8080 --quiet;app`main;libc.so.1`write 12' \
+		'sh;app`main;app`lex 3'
+	{ printf '  %-50s' $'sh -c cd /opt\nmake all' && frames 'app`main'; } | dtrace2folded |
+		prints 'sh -c cd /opt make all;app`main 1'
+}
+
+@test 'a hex dump is a string, or else binary' {
+	collapse rawbytes-key | prints 'café;app`main;libc.so.1`write 12' 'nginx;app`main;app`lex 3'
+	for bytes in '73 68 00 00' 'fe 80 00 01' "64 64$(printf ' 00%.0s' {1..14})"$'\n        10: 7a'; do
+		sed -n 6,7p "$DATA/dtrace/rawbytes-key"
+		printf '%10s: %s\n' 0 "$bytes"
+		frames 'app`main'
+	done | dtrace2folded | prints '0xfe800001;app`main 1' 'dd;app`main 1' 'sh;app`main 1'
+}
+
+@test 'the output of -F and of aggpercpu is read' {
+	for name in flowindent aggpercpu; do
+		collapse $name 2>notes | prints 'app`main;app`lex 3' 'app`main;libc.so.1`write 12'
+		prints <notes
+	done
+}
+
+@test 'the common printa formats are read' {
+	collapse printa-exec | prints 'nginx;app`main;app`lex 3' 'redis;app`main;libc.so.1`write 12'
+	collapse printa-two-vals | prints 'app`main;app`lex 3' 'app`main;libc.so.1`write 12'
+	collapse printa-two-vals --value 2 | prints 'app`main;app`lex 900' 'app`main;libc.so.1`write 4000'
+	# The format has no line break of its own, and an entry probe's leaf has no offset.
+	printf '\napp`f\napp`main+0x8\n3\napp`g\napp`main+0x9\n5' | dtrace2folded |
+		prints 'app`main;app`f 3' 'app`main;app`g 5'
+	printf 'sh\napp`f+0x1\n3\n\napp`g+0x1\n4\n42\napp`h+0x1\n5\n' | dtrace2folded |
+		prints '42;app`h 5' ';app`g 4' 'sh;app`f 3'
+}
+
+@test 'other layouts are refused with their cause' {
+	refuses 'agghist:3: .*without agghist' collapse agghist
+	refuses "printa-unit:4: neither a frame nor a value.*'3 us'" collapse printa-unit
+	refuses 'printa-rows:1: .*nginx' collapse printa-rows
+	{ head -n 4 "$DATA/dtrace/quantize" && tail -n +5 "$DATA/dtrace/quantize" | sed '$d' &&
+		tail -n +7 "$DATA/dtrace/quantize"; } >joined
+	refuses 'joined:8: .*joined with another' dtrace2folded joined
+	head -n 6 "$DATA/dtrace/header" | sed 3,4d >traced
+	sed -n 2p "$DATA/dtrace/header" >>traced
+	refuses 'traced:3: this stack has no value' dtrace2folded traced
+}
+
+@test 'input with no record repeats why DTrace failed' {
+	refuses 'no-permission:1: .*requires additional privileges' collapse no-permission
+	{ echo 'dtrace: system integrity protection is on, some features will not be available' &&
+		echo && echo 'dtrace: invalid probe specifier nope: probe description does not match any probes'; } >failed
+	refuses 'failed:3: .*invalid probe specifier' dtrace2folded failed
+}
+
+@test 'a line may have 31 keys and values' {
+	printf ' %8d' $(seq 30) >row
+	{ cat row && printf ' %16d\n' 7; } | dtrace2folded | prints "$(seq -s ';' 30) 7"
+	{ cat row && printf ' %16d' 7 8 && echo; } >wide
+	refuses 'wide:1: .*limit of 31' dtrace2folded wide
+}

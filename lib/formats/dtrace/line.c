@@ -1,218 +1,202 @@
 #include "formats/dtrace/line.h"
 
+#include "formats/dtrace/fields.h"
 #include "profile/names.h"
 
-/* A string key is printed as "  %-50s", an integer as " %3d", " %5d", " %8d" or " %16lld". */
-#define STRING_INDENT 2
-#define STRING_WIDTH 50
-#define WIDEST_INTEGER 17
-#define WIDE_FROM 13
-#define TAB_STOP 8
+/* Where the columns of a probe's line end. */
+#define CPU_END 3
+#define ID_END 10
+#define NAME_END 43
+#define FLOW_END 46
 
-static size_t columns(struct span blanks)
+#define DUMP_ROW_BYTES 16
+
+static bool ends_at(struct span whole, struct span word, size_t column)
 {
-	size_t width = 0;
-
-	if (!blanks.size || !span_has(blanks, '\t'))
-		return blanks.size;
-	for (size_t i = 0; i < blanks.size; i++)
-		width += blanks.data[i] == '\t' ? TAB_STOP - width % TAB_STOP : 1;
-	return width;
+	return span_end(word) == whole.data + column;
 }
 
-static bool is_integer(struct span word)
+/*
+ * A probe's line, without and with -F. Whatever the probe prints goes on in the same line, and is
+ * left in `rest`.
+ *
+ *   "  1    812                         :tick-5s "
+ *   "  0 | :END                                    "
+ *   "  0    -> vn_open                             "
+ */
+static bool take_probe(struct span whole, struct span *rest)
 {
-	span_skip(&word, SPAN("-"));
-	return span_all(word, is_digit);
-}
+	struct span cpu, second;
 
-static bool starts_with_integer(struct span text)
-{
-	return is_integer(span_take_word(&text));
-}
-
-/* True if a field can start at `rest`, as opposed to a string going on. */
-static bool starts_field(struct span rest)
-{
-	return !span_trim_start(rest).size || span_starts(rest, SPAN("  ")) ||
-	       (is_blank(rest.data[0]) && starts_with_integer(rest));
-}
-
-/* Takes an integer field, unless it is the start of a string that begins with digits. */
-static bool take_integer(struct span *rest, struct span *word, bool *wide)
-{
-	struct span after = *rest;
-	size_t indent = span_leading(after, is_blank);
-
-	*word = span_take_word(&after);
-	if (indent >= STRING_INDENT + STRING_WIDTH || !is_integer(*word) || !starts_field(after) ||
-	    (indent == STRING_INDENT && span_leading(after, is_blank) >= WIDEST_INTEGER))
+	*rest = whole;
+	cpu = span_take_word(rest);
+	if (!ends_at(whole, cpu, CPU_END) || !span_all(cpu, is_digit))
 		return false;
-	*wide = columns(span_head(*rest, indent)) + word->size >= WIDE_FROM;
-	*rest = after;
-	return true;
-}
+	if (span_starts(*rest, SPAN("  ")) || span_starts(*rest, SPAN(" | "))) {
+		struct span flow = span_trim_start(*rest);
 
-/* The size of `text` without a last integer that stands two blanks or more from it. */
-static size_t size_before_value(struct span text)
-{
-	struct span before = span_trim_end(text);
-	size_t digits = span_trailing(before, is_digit);
-
-	before.size -= digits;
-	span_chop(&before, SPAN("-"));
-	return digits && span_ends(before, SPAN("  ")) ? span_trim_end(before).size : text.size;
-}
-
-static struct span take_string(struct span *rest)
-{
-	struct span text = span_after(*rest, MIN(span_leading(*rest, is_blank), STRING_INDENT));
-	size_t size = STRING_WIDTH;
-
-	if (span_trim_end(text).size < STRING_WIDTH + 2)
-		size = size_before_value(text);
-	while (size < text.size && !starts_field(span_after(text, size)))
-		size++;
-	*rest = span_after(text, size);
-	return span_trim(span_head(text, size));
-}
-
-void dtrace_read_fields(struct dtrace_line *line)
-{
-	struct span rest = line->whole;
-
-	line->kind = DTRACE_FIELDS;
-	line->count = line->values = 0;
-	line->strings = line->wide = 0;
-	while ((span_trim_start(rest).size || rest.size >= STRING_INDENT + STRING_WIDTH) &&
-	       line->count < DTRACE_MOST_FIELDS) {
-		uint64_t bit = (uint64_t)1 << line->count;
-		struct span *field = &line->fields[line->count++];
-		bool wide = false;
-
-		line->ends_in_number = take_integer(&rest, field, &wide);
-		if (!line->ends_in_number)
-			*field = take_string(&rest);
-		line->strings |= line->ends_in_number ? 0 : bit;
-		line->wide |= wide ? bit : 0;
-		line->values = wide ? line->values + 1 : 0;
+		if (span_skip(&flow, SPAN("-> ")) || span_skip(&flow, SPAN("<- ")) ||
+		    span_skip(&flow, SPAN("=> ")) || span_skip(&flow, SPAN("<= ")) ||
+		    (span_skip(&flow, SPAN("| ")) && span_has(flow, ':'))) {
+			span_take_word(&flow);
+			*rest = span_after(whole, MAX(FLOW_END, whole.size - flow.size + 1));
+			return true;
+		}
 	}
+	second = span_take_word(rest);
+	while (span_all(second, is_digit) && rest->size) {
+		struct span name = span_take_word(rest);
+
+		if (span_has(name, ':')) {
+			*rest = span_after(*rest, 1);
+			return ends_at(whole, second, ID_END) || ends_at(whole, name, NAME_END);
+		}
+	}
+	return false;
 }
 
-/* What dtrace_read_fields() would find in the line that ends most records. */
-static void set_lone_integer(struct dtrace_line *line)
+/*
+ *   "CPU     ID                    FUNCTION:NAME"
+ *   "CPU FUNCTION                                 "
+ */
+static bool is_heading(struct span text)
 {
-	line->kind = DTRACE_FIELDS;
-	line->count = 1;
-	line->strings = 0;
-	line->wide = line->values = line->indent + line->text.size >= WIDE_FROM;
-	line->ends_in_number = true;
-	line->fields[0] = line->text;
+	return span_starts(text, SPAN("CPU ")) &&
+	       (span_ends(text, SPAN(" FUNCTION:NAME")) || span_equal(text, SPAN("CPU FUNCTION")));
 }
 
-/* A probe's line is "%3d %6d %32s ", with FUNCTION:NAME for the string. */
-static bool is_probe(struct span whole)
+/*
+ * Lines that stand for themselves. A per-CPU count repeats a part of the value above it.
+ *
+ *   "dtrace: 7 aggregation drops on CPU 2"
+ *   "    [CPU 1]                2"
+ *   "             0  1  2  3  4  5  6  7  8  9  a  b  c  d  e  f  0123456789abcdef"
+ *   "           value  ------------- Distribution ------------- count    "
+ *
+ * With agghist and aggpack, keys lose the columns that tell them from frames.
+ *
+ *   "              key  ------------- Distribution ------------- count    "
+ *   "              key  min .-----------. max  | count"
+ */
+static enum dtrace_kind marked_kind(const struct dtrace_line *line)
 {
-	struct span rest = whole, cpu = span_take_word(&rest), id = span_take_word(&rest);
+	struct span text = line->text;
 
-	return is_integer(cpu) && is_integer(id) && span_end(cpu) <= whole.data + 3 &&
-	       span_has(span_take_word(&rest), ':');
+	if (span_starts(line->whole, SPAN("dtrace: ")))
+		return DTRACE_ASIDE;
+	if (line->indent == STRING_INDENT)
+		return DTRACE_TEXT;
+	if (line->indent && span_starts(text, SPAN("[CPU ")) &&
+	    (span_last(text) == ']' || field_is_integer(fields_last_word(text))))
+		return span_last(text) == ']' ? DTRACE_UNREADABLE : DTRACE_ASIDE;
+	if (span_ends(text, SPAN("e  f  0123456789abcdef")))
+		return DTRACE_DUMP;
+	if (span_ends(text, SPAN("- Distribution ------------- count")))
+		return span_starts(text, SPAN("value ")) ? DTRACE_HISTOGRAM : DTRACE_UNREADABLE;
+	if (span_ends(text, SPAN(" | count")) && span_find(text, SPAN("min .-")))
+		return DTRACE_UNREADABLE;
+	return DTRACE_TEXT;
 }
 
-static bool has_fields(const struct dtrace_line *line)
+static bool could_be_dump_row(struct span text)
 {
-	struct span rest = line->whole, word;
-	bool wide;
+	size_t digits = span_leading(text, is_hex);
 
-	if (line->indent >= STRING_INDENT + STRING_WIDTH ||
-	    (!is_letter(line->text.data[0]) && take_integer(&rest, &word, &wide)))
-		return true;
-	if (line->indent != STRING_INDENT)
+	return digits && span_starts(span_after(text, digits), SPAN(": "));
+}
+
+bool dtrace_is_plain_name(struct span text)
+{
+	return !span_ends(text, SPAN(" count")) && !span_ends(text, SPAN("9abcdef")) &&
+	       !could_be_dump_row(text);
+}
+
+/*
+ * A frame stands at the file's indent, or is a symbol well to the right of the keys.
+ *
+ *   "              shop`price+0x1c"
+ *   "              StubRoutines (1)"
+ *
+ * Numbers, the rows of a hex dump and string keys can start in the same column.
+ *
+ *   "              512"
+ *   "  shop`init                                         "
+ */
+static bool is_frame(const struct dtrace_line *line, size_t frame_indent)
+{
+	struct span rest = line->text;
+
+	if (fields_are_padded(line->whole) &&
+	    (line->indent == STRING_INDENT || line->whole.size == STRING_END))
 		return false;
-	rest = span_after(rest, STRING_INDENT);
-	return size_before_value(rest) < rest.size ||
-	       (rest.size >= STRING_WIDTH && span_ends(span_head(rest, STRING_WIDTH), SPAN("  ")));
+	if (line->indent <= STRING_INDENT && fields_end_in_column(line->whole))
+		return false;
+	if (field_is_integer(span_take_word(&rest)) ||
+	    (could_be_dump_row(line->text) && !dtrace_has_offset(line->text)))
+		return false;
+	if (line->indent == frame_indent &&
+	    (line->indent || (!is_digit(line->text.data[0]) && !span_all(line->text, is_hex))))
+		return true;
+	/* In the first column, a value may have run into other text, or be in hex. */
+	if (line->indent == frame_indent)
+		return dtrace_has_offset(line->text);
+	return line->indent > STRING_INDENT && line->indent < STRING_END &&
+	       dtrace_is_symbol(line->text);
 }
 
-/* True if the first line of `text` is the heading of a quantize() table. */
-static bool dtrace_starts_histogram(struct span text)
+static void set_text(struct dtrace_line *line, struct span whole)
 {
-	text = span_trim_start(text);
-	return span_skip(&text, SPAN("value ")) &&
-	       span_find(span_take_line(&text), DTRACE_HISTOGRAM_MARK);
-}
-
-void dtrace_read_line(struct span whole, struct dtrace_line *line)
-{
-	/* A terminal echoes the interrupt that ends a trace. */
-	span_skip(&whole, SPAN("^C"));
-	span_skip(&whole, UTF8_BOM);
 	line->whole = whole;
 	line->text = span_trim(whole);
-	line->indent = columns(span_between(whole.data, line->text.data));
-	line->ends_in_number = false;
-	line->values = 0;
-	if (!line->text.size && whole.size != STRING_INDENT + STRING_WIDTH)
-		line->kind = DTRACE_BLANK;
-	else if (line->indent > STRING_INDENT && line->indent < WIDEST_INTEGER &&
-	         is_integer(line->text))
-		set_lone_integer(line);
-	else if (span_starts(whole, SPAN("dtrace: ")))
-		line->kind = DTRACE_NOTICE;
-	else if (span_ends(line->text, SPAN(" FUNCTION:NAME")) ||
-	         (line->indent < 3 && is_probe(whole)))
-		line->kind = DTRACE_BANNER;
-	else if (dtrace_starts_histogram(line->text))
-		line->kind = DTRACE_HISTOGRAM;
-	else if (has_fields(line))
-		dtrace_read_fields(line);
-	else
-		line->kind = DTRACE_TEXT;
+	line->indent = fields_blank_width(span_between(whole.data, line->text.data));
+}
+
+struct dtrace_line dtrace_line(struct span whole, size_t frame_indent)
+{
+	struct dtrace_line line;
+	struct span rest = SPAN("");
+
+	/* A terminal echoes the interrupt that ends a trace, and cat keeps each file's mark. */
+	span_skip(&whole, SPAN("^C"));
+	span_skip(&whole, UTF8_BOM);
+	set_text(&line, whole);
+	if (!line.text.size) {
+		/* A key that is all blanks fills its column. */
+		line.kind = whole.size == STRING_END ? DTRACE_TEXT : DTRACE_BLANK;
+	} else if (line.indent < CPU_END &&
+	           (is_heading(line.text) ||
+	            (is_digit(line.text.data[0]) && take_probe(whole, &rest)))) {
+		line.kind = DTRACE_BANNER;
+		set_text(&line, rest.size ? rest : span_after(whole, whole.size));
+	} else {
+		line.kind = marked_kind(&line);
+		if (line.kind == DTRACE_TEXT && is_frame(&line, frame_indent))
+			line.kind = DTRACE_FRAME;
+	}
+	return line;
+}
+
+bool dtrace_has_offset(struct span text)
+{
+	return name_without_offset(text).size < text.size || name_is_address(text);
 }
 
 bool dtrace_is_symbol(struct span text)
 {
-	struct name_parts parts = name_split(text);
+	struct name_parts parts;
 
-	return name_is_address(text) || (parts.module.size && !is_blank(span_last(parts.module)) &&
-	                                 !is_blank(parts.function.data[0]));
+	if (dtrace_has_offset(text))
+		return true;
+	parts = name_split(text);
+	return parts.module.size && !is_blank(span_last(parts.module)) &&
+	       !is_blank(parts.function.data[0]);
 }
 
-bool dtrace_histogram_row(struct span text, weight *count)
+bool dtrace_is_sure_frame(const struct dtrace_line *line)
 {
-	const char *bar = span_find_last(text, '|');
-	struct span rest, word;
-
-	if (!bar)
-		return false;
-	rest = span_between(bar + 1, span_end(text));
-	do
-		word = span_take_word(&rest);
-	while (span_trim_start(rest).size);
-	return is_integer(word) && weight_parse(word, count) && weight_fits(*count);
-}
-
-uint64_t dtrace_drops(struct span notice)
-{
-	uint64_t count;
-
-	span_take_word(&notice);
-	if (span_to_u64(span_take_word(&notice), &count) && span_find(notice, SPAN(" drop")))
-		return count;
-	return 0;
-}
-
-void dtrace_peek(struct span rest, bool is_open, struct dtrace_line *line)
-{
-	do {
-		bool at_end = !rest.size;
-
-		dtrace_read_line(span_take_line(&rest), line);
-		if (at_end || (is_open && !rest.size && line->kind == DTRACE_BLANK))
-			line->kind = DTRACE_END;
-	} while (line->kind == DTRACE_NOTICE);
-	if (line->kind == DTRACE_BLANK && dtrace_starts_histogram(rest))
-		line->kind = DTRACE_HISTOGRAM;
+	return line->kind == DTRACE_FRAME &&
+	       (line->indent > STRING_INDENT || dtrace_has_offset(line->text) ||
+	        (line->indent < STRING_INDENT && dtrace_is_symbol(line->text)));
 }
 
 bool dtrace_is_annotation(struct span text)
@@ -220,13 +204,75 @@ bool dtrace_is_annotation(struct span text)
 	return span_starts(text, SPAN("[ ")) && span_last(text) == ']';
 }
 
-bool dtrace_is_frame(const struct dtrace_line *line)
+/*
+ *   "              64 |@@@@@@@@@@                               1        "
+ *   "          >= 100 |                                         0        "
+ */
+bool dtrace_histogram_row(struct span text, weight *count)
 {
-	return line->kind == DTRACE_TEXT && (line->indent > 2 || dtrace_is_symbol(line->text));
+	struct span bucket;
+
+	if (!span_skip(&text, SPAN("< ")))
+		span_skip(&text, SPAN(">= "));
+	bucket = span_take_word(&text);
+	return field_is_integer(bucket) && span_has(text, '|') &&
+	       field_is_integer(fields_last_word(text)) &&
+	       weight_parse(fields_last_word(text), count) && weight_fits(*count);
 }
 
-bool dtrace_are_rows(const struct dtrace_line *a, const struct dtrace_line *b)
+static size_t hex_value(struct span digits)
 {
-	return a->values && a->values == b->values && a->count == b->count &&
-	       a->strings == b->strings;
+	size_t value = 0;
+
+	for (size_t i = 0; i < digits.size; i++)
+		value = value * 16 + (size_t)(is_digit(digits.data[i]) ? digits.data[i] - '0'
+		                                                       : (digits.data[i] & 7) + 9);
+	return value;
+}
+
+/*
+ *   "         0: 63 61 66 c3 a9 00 00 00 00 00 00 00 00 00 00 00  caf............."
+ *   "        10: 00 00 00 00                                      ...."
+ */
+bool dtrace_dump_row(struct span text, struct buffer *bytes)
+{
+	struct span offset = span_take_until(&text, ':');
+	size_t start = bytes->size;
+
+	if (!span_all(offset, is_hex) || hex_value(offset) != start)
+		return false;
+	while (bytes->size < start + DUMP_ROW_BYTES && span_skip(&text, SPAN(" ")) &&
+	       span_leading(text, is_hex) == 2) {
+		buffer_add_char(bytes, (char)hex_value(span_head(text, 2)));
+		text = span_after(text, 2);
+	}
+	return bytes->size > start;
+}
+
+/*
+ *   "dtrace: description 'profile-97 ' matched 1 probe"
+ *   "dtrace: pid 77 has exited"
+ *   "dtrace: failed to initialize dtrace: DTrace requires additional privileges"
+ */
+bool dtrace_tells_of_failure(struct span aside)
+{
+	static const char *const routine[] = {
+		"' matched ",       "dtrace: pid ",         " lowered to ",     " raised to ",
+		" thread priority", "allowing destructive", "protection is on", "[CPU ",
+	};
+
+	for (size_t i = 0; i < LENGTH(routine); i++)
+		if (span_find(aside, span_of(routine[i])))
+			return false;
+	return true;
+}
+
+uint64_t dtrace_drops(struct span aside)
+{
+	uint64_t count;
+
+	span_take_word(&aside);
+	if (span_to_u64(span_take_word(&aside), &count) && span_find(aside, SPAN(" drop")))
+		return count;
+	return 0;
 }

@@ -4,59 +4,55 @@
 
 #include "base/weight.h"
 
-#define DTRACE_MOST_FIELDS 32
-#define DTRACE_HISTOGRAM_MARK SPAN("- Distribution -")
+/* Frames are indented this far unless stackindent or a printa() format says otherwise. */
+#define DTRACE_USUAL_INDENT 14
 
 enum dtrace_kind {
 	DTRACE_END, /* there is no line */
 	DTRACE_BLANK,
-	DTRACE_NOTICE,    /* dtrace: ... */
-	DTRACE_BANNER,    /* the CPU ID FUNCTION:NAME heading, or a probe's line under it */
-	DTRACE_HISTOGRAM, /* the heading of a quantize() table */
-	DTRACE_FIELDS,    /* keys, values, or both */
-	DTRACE_TEXT,      /* a frame, a title, or a string key that has lost its padding */
+	DTRACE_ASIDE,      /* a message or a per-CPU count, which belongs to no record */
+	DTRACE_BANNER,     /* the line of a probe that fired, or the heading above those */
+	DTRACE_UNREADABLE, /* the mark of a layout that is not read */
+	DTRACE_DUMP,       /* the heading of a hex dump */
+	DTRACE_HISTOGRAM,  /* the heading of a quantize() table */
+	DTRACE_FRAME,
+	DTRACE_TEXT, /* keys, values, or what the script printed by itself */
 };
 
 struct dtrace_line {
 	enum dtrace_kind kind;
-	struct span whole, text; /* as it stands, and trimmed */
+	struct span whole, text; /* as it stands, and trimmed; for a banner, what follows it */
 	size_t indent;           /* in columns */
-
-	/* For DTRACE_FIELDS. The masks have a bit for each field. */
-	unsigned count;
-	uint64_t strings, wide; /* wide integers are values or 64-bit keys */
-	unsigned values;        /* the wide integers at the end */
-	bool ends_in_number;
-	struct span fields[DTRACE_MOST_FIELDS];
 };
 
-void dtrace_read_line(struct span whole, struct dtrace_line *line);
+/* Classifies a line of a file whose frames are indented by `frame_indent`. */
+struct dtrace_line dtrace_line(struct span whole, size_t frame_indent);
 
-/* Reads the line as keys and values, whatever it looked like. */
-void dtrace_read_fields(struct dtrace_line *line);
+/* True if text at the indent of frames, which starts like a name, is no heading and no dump. */
+bool dtrace_is_plain_name(struct span text);
 
-/*
- * The next line that is no notice. A histogram starts with a line break, so after an empty stack it
- * counts as next. In an open chunk, a last blank line tells nothing yet.
- */
-void dtrace_peek(struct span rest, bool is_open, struct dtrace_line *line);
+/* True for module`name, name+0xHEX and addresses. A helper's frames can be any other text. */
+bool dtrace_is_symbol(struct span text);
+
+/* True for name+0xHEX and addresses. */
+bool dtrace_has_offset(struct span text);
+
+/* True for a frame that cannot be a key or a title, as some can that are hardly indented. */
+bool dtrace_is_sure_frame(const struct dtrace_line *line);
 
 /* True for `[ text ]`, which a helper prints below a frame. */
 bool dtrace_is_annotation(struct span text);
 
-/* True for a line that is a frame wherever it stands. */
-bool dtrace_is_frame(const struct dtrace_line *line);
-
-/* True if both lines have the same kinds of field, and end in values. */
-bool dtrace_are_rows(const struct dtrace_line *a, const struct dtrace_line *b);
-
-/* True for module`symbol and for addresses; a helper's frames can be any text. */
-bool dtrace_is_symbol(struct span text);
-
-/* Reads the count of a row of a quantize() table. */
+/* Reads the count of a row of a quantize() table. False if this is no such row. */
 MUST_CHECK bool dtrace_histogram_row(struct span text, weight *count);
 
-/* How many records a notice says were dropped. */
-uint64_t dtrace_drops(struct span notice);
+/* Appends the next row of a hex dump to the bytes of those before. False if this is not it. */
+MUST_CHECK bool dtrace_dump_row(struct span text, struct buffer *bytes);
+
+/* False for an aside that a trace has when all goes well. */
+bool dtrace_tells_of_failure(struct span aside);
+
+/* How many records an aside says were dropped. */
+uint64_t dtrace_drops(struct span aside);
 
 #endif

@@ -1,0 +1,47 @@
+/*
+ * Records on their way into a profile. A stack is too short for a loop over its frames to run at
+ * full speed, so the names of many are looked up together.
+ */
+#ifndef FORMATS_DTRACE_BATCH_H
+#define FORMATS_DTRACE_BATCH_H
+
+#include "read/record.h"
+
+struct batched_stack {
+	weight value;
+	size_t depth;
+};
+
+/* All zeros is an empty batch. It serves one profile, and must be released if that is emptied. */
+struct batch {
+	struct spans names; /* of every stack, leaf first; they must have slack for scanning */
+	size_t stacked;     /* how many of them belong to a stack */
+	ARRAY(struct batched_stack) stacks;
+	struct frames frames;
+	struct cached_name *cache;
+	size_t cache_size;
+};
+
+/* Adds every stack to the profile. The text of their names is needed until then. */
+void batch_flush(struct batch *batch, struct profile *profile);
+
+/* The names of a full batch stay in the nearest cache. */
+#define BATCH_NAMES 256
+
+/* Makes a stack of the names that were added since the last one. */
+static inline void batch_end_stack(struct batch *batch, struct profile *profile, weight value)
+{
+	ARRAY_PUSH(batch->stacks,
+	           (struct batched_stack){ value, batch->names.count - batch->stacked });
+	batch->stacked = batch->names.count;
+	if (batch->stacked + batch->stacks.count >= BATCH_NAMES)
+		batch_flush(batch, profile);
+}
+
+/* Adds a record as record_join() would order it. */
+void batch_add_record(struct batch *batch, struct profile *profile, const struct record *record,
+                      bool user_first, weight value);
+
+void batch_release(struct batch *batch);
+
+#endif
