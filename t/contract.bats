@@ -32,7 +32,8 @@ load helper
 @test 'a file, a pipe, gzip, a directory and a list give the same bytes' {
 	for program in ${PROGRAMS/pprof-similar/}; do
 		prepare "$program" 300
-		rm -rf folder && mkdir folder && gzip <input >folder/one
+		fresh_directory folder
+		gzip <input >folder/one
 		call "$program" input >wanted
 		[ -s wanted ]
 		call "$program" - < <(cat input) | cmp - wanted
@@ -55,6 +56,49 @@ load helper
 	refuses "match 'z'" folded-merge --match z top
 }
 
+@test '--match may be repeated' {
+	mkdir top
+	for name in a.x b.y c.z; do echo "$name 1" >top/$name; done
+	folded-merge --match '*.x' --match '*.y' top | prints 'a.x 1' 'b.y 1'
+}
+
+@test 'a part of a directory that cannot be read is an error, or is skipped by name' {
+	needs_linux
+	mkdir -p top/closed/inner top/shut
+	echo 'main 1' | tee top/a.x top/shut/b.x >top/closed/inner/c.x
+	chmod 444 top/closed
+	chmod 000 top/shut
+	# Root may read anything, unless it gives that up.
+	[ "$(id -u)" != 0 ] || set -- setpriv --bounding-set -dac_override,-dac_read_search
+	run -2 "$@" folded-merge --match '*.x' top
+	refused=$output
+	run -0 "$@" folded-merge --lenient --match '*.x' top
+	chmod 755 top/closed top/shut
+	assert_equal "$refused" 'folded-merge: top/closed/inner: Permission denied'
+	assert_output "main 1
+folded-merge: top/closed/inner: bad file skipped: Permission denied
+folded-merge: top/shut: bad file skipped: Permission denied"
+}
+
+@test '-o must have a name, and must not be found by a walk' {
+	mkdir top
+	echo 'main 1' | tee top/a.x >top/all
+	refuses 'empty string' folded-merge -o '' top
+	refuses 'top/all: the output is inside' folded-merge top -o ./top/all
+	folded-merge --match '*.x' top top/all -o top/all
+	prints 'main 2' <top/all
+}
+
+@test 'few descriptors lose no file, even under --lenient' {
+	mkdir many
+	echo 'main 1' | tee many/{1..100} >/dev/null
+	# The descriptors that bats holds would take up the limit.
+	few() { python3 -c 'import os, resource, sys; os.closerange(3, 256); resource.setrlimit(resource.RLIMIT_NOFILE, (12, 12)); os.execvp(sys.argv[1], sys.argv[1:])' "$@"; }
+	few folded-merge --lenient --sorted many | prints 'main 100'
+	few folded-merge --lenient -j 32 many | prints 'main 100'
+	refuses 'Too many open files' few bash -c 'exec 3<&0 4<&0 5<&0 6<&0 7<&0 8<&0 9<&0; folded-merge --lenient --sorted many'
+}
+
 @test 'a walk that finds nothing, or a missing file, is an error' {
 	mkdir nothing
 	stacks 5 >base
@@ -67,11 +111,30 @@ load helper
 @test 'any number of files works under ulimit -n 64' {
 	for program in $PROGRAMS; do
 		prepare "$program" 40
-		rm -rf many && mkdir many
+		fresh_directory many
 		tee many/{1..200} <input >/dev/null
 		call "$program" -j 1 many >wanted
 		(ulimit -n 64 && call "$program" -j 64 many) | cmp - wanted
 	done
+}
+
+@test 'zstd is read as gzip is, in several frames too' {
+	for program in ${PROGRAMS/pprof-similar/}; do
+		prepare "$program" 300
+		{ head -c 999 input | zstd -q && tail -c +1000 input | zstd -q; } >whole
+		call "$program" - <whole | cmp - <(call "$program" input)
+		head -c -20 whole >short
+		refuses 'short.*zstd data is truncated' call "$program" short
+	done
+	echo 'main 1' >input
+	pzstd -q -c input | folded-merge | prints 'main 1'
+	zstd -q --long=30 <input | folded-merge | prints 'main 1'
+	refuses 'compressed twice' folded-merge < <(zstd -q <input | gzip)
+}
+
+@test 'a gzip header may be longer than what is read at first' {
+	echo 'main 1' | gzip -n >plain
+	{ printf '\37\213\10\10\0\0\0\0\0\3%070000d\0' 0 && tail -c +11 plain; } | folded-merge | prints 'main 1'
 }
 
 @test 'truncated or corrupt gzip is an error' {
@@ -109,7 +172,8 @@ load helper
 @test '--lenient skips a bad file whole, and says so' {
 	for program in ${PROGRAMS/pprof-similar/}; do
 		prepare "$program" 9000
-		rm -rf folder && mkdir folder && cp input folder/good
+		fresh_directory folder
+		cp input folder/good
 		gzip <input >whole
 		head -c $(($(wc -c <whole) - 100)) whole >folder/short
 		call "$program" --lenient folder 2>notes | cmp - <(call "$program" input)
@@ -123,6 +187,33 @@ load helper
 	folded-merge --lenient whole | cmp - wanted
 	folded-merge --lenient < <(cat whole) | cmp - wanted
 	folded-merge --lenient - whole < <(head -c 150000 whole) | cmp - wanted
+}
+
+@test '--lenient uses none of a pprof file whose second profile is damaged' {
+	echo 'a 1' | folded2pprof >one
+	echo 'b 1' | folded2pprof >two
+	{ cat two && echo 'c 1' | folded2pprof --level 0 | head -c -3 | gzip; } >damaged
+	pprof2folded --lenient one damaged | prints 'a 1'
+	pprof2folded --lenient one - < <(cat damaged) | prints 'a 1'
+	pprof2folded --lenient < <(cat one two) | prints 'a 1' 'b 1'
+}
+
+@test 'a failed first stage leaves the last one nothing to replace a good file with' {
+	echo old >out
+	run -2 bash -c 'dtrace2folded typo/ | folded-merge | folded-trim -n 5000 | folded2pprof -o out'
+	prints old <out
+	echo 'dtrace: failed to initialize dtrace: DTrace requires additional privileges' >denied
+	refuses 'denied:1: .*requires additional privileges' dtrace2folded denied
+	echo 'only words' >words
+	refuses 'skipped all of it' folded-merge --lenient words
+	refuses 'skipped all of it' folded-merge --lenient --sorted words
+	refuses 'skipped all of it' folded-merge --lenient --normalize 5 words
+}
+
+@test 'a profile with no samples is no failure, at any stage' {
+	echo 'main 1' | folded-filter --focus nothing | folded-merge --sorted | folded-trim | folded2pprof -o out
+	pprof2folded out | prints '# samples/count 0'
+	echo 'main 1' | folded-merge /dev/null - | prints 'main 1'
 }
 
 @test 'a full disk is trouble' {

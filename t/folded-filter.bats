@@ -40,3 +40,12 @@ filter() {
 	printf '%040d1 1\n' 0 >input
 	refuses 'limit exceeded' folded-filter --focus '^(0+)+$' input
 }
+
+@test '--scale keeps every digit of its factor, and rounds once' {
+	echo 'a 1099511627776' | folded-filter --scale 0.000000000931322574615478515625 | prints 'a 1024'
+	echo 'a 9000000000000000000' | folded-filter --scale 1.23456789012345678e-10 | prints 'a 1111111101.111111102'
+	echo 'a 1000000000000' | folded-filter --scale 1e-10 | prints 'a 100'
+	echo 'a 1' | folded-filter --scale -2e15 | prints 'a -2000000000000000'
+	echo 'a 4999999999999' | folded2pprof --scale 1e-13 | pprof2folded | prints_stacks
+	echo 'a 5000000000000' | folded2pprof --scale 1e-13 | pprof2folded | prints 'a 1'
+}

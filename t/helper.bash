@@ -50,6 +50,11 @@ is_empty_directory() {
 	assert_equal "$(ls -A "$1")" ''
 }
 
+fresh_directory() {
+	rm -rf "$1"
+	mkdir "$1"
+}
+
 total() {
 	awk '{ sum += $NF } END { printf "%d\n", sum }'
 }

@@ -50,6 +50,17 @@ sys.stdout.buffer.write(start + more * 2049)' >bomb.gz
 	refuses 'limit of 2 GiB' capped 200000 pprof-merge bomb.gz
 }
 
+@test 'endless input that is no pprof is not held either' {
+	needs_plain_build
+	refuses 'limit of 2 GiB' capped 100000 pprof2folded </dev/zero
+}
+
+@test 'many threads are not started where memory is capped' {
+	needs_plain_build
+	stacks 100000 >input
+	capped 60000 folded-merge -j 32 input | cmp - <(folded-merge -j 1 input)
+}
+
 @test 'a small file that claims a huge length or count allocates nothing for it' {
 	needs_plain_build
 	printf '\22\377\377\377\377\7abc' >length

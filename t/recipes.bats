@@ -21,7 +21,8 @@ recipe() {
 	lay_out
 	awk -v words="$1" '/^## / { wanted = index($0, words) } /^```/ { code = !code; next } wanted && code' \
 		"$ROOT/docs/recipes.md" >recipe.sh
-	[ -s recipe.sh ] && bash -e -o pipefail recipe.sh
+	[ -s recipe.sh ]
+	bash -e -o pipefail recipe.sh
 }
 
 @test 'DTrace to pprof' {

@@ -75,7 +75,7 @@ same_after() {
 	printf 'main;größe;計算;caf\351 3\n' >names
 	for program in $READERS; do
 		as_input_of "$program" <names | LC_ALL=C.UTF-8 "$program" | without_unit | cmp - names
-		as_input_of "$program" <names | LC_ALL=de_DE.UTF-8 "$program" 2>/dev/null | cmp - names
+		as_input_of "$program" <names | LC_ALL=de_DE.UTF-8 "$program" 2>/dev/null | without_unit | cmp - names
 	done
 }
 

@@ -16,7 +16,7 @@ load helper
 @test 'so do many files' {
 	for program in $PROGRAMS; do
 		prepare "$program" 1
-		rm -rf many && mkdir many
+		fresh_directory many
 		for seed in 1 2 3 4 5; do stacks 4000 $seed | as_input_of "$program" >many/$seed; done
 		call "$program" -j 8 many | cmp - <(call "$program" -j 1 many)
 	done

@@ -22,6 +22,12 @@ static bool is_unmarked_utf16(struct span head)
 	return head.size >= 6;
 }
 
+static bool is_tar(struct span head)
+{
+	head = span_after(head, 257);
+	return span_starts(head, SPAN("ustar\0")) || span_starts(head, SPAN("ustar  \0"));
+}
+
 /* Encodings and containers, which hide whatever format is inside. */
 static struct guess test_wrapping(struct span head)
 {
@@ -44,7 +50,7 @@ static struct guess test_wrapping(struct span head)
 			return REFUSE(magics[i].advice);
 	if (codec_of(head))
 		return REFUSE("this is compressed twice; unpack it once with gzip -dc or zstd -dc");
-	if (span_starts(span_after(head, 257), SPAN("ustar")) && span_has(head, '\0'))
+	if (is_tar(head))
 		return REFUSE("this is a tar archive; unpack it, and give the directory");
 	return is_unmarked_utf16(head) ? REFUSE(UTF16) : GUESS(MATCH_NO);
 }
@@ -71,7 +77,8 @@ const struct probe *probe_identify(struct span head, struct guess *guess)
 
 	/* A frame may hold any bytes, even another format's mark, so folded text is never refused.
 	 */
-	if ((*guess = folded_probe.test(head)).match != MATCH_NO)
+	*guess = is_tar(head) ? GUESS(MATCH_NO) : folded_probe.test(head);
+	if (guess->match != MATCH_NO)
 		return &folded_probe;
 	for (size_t i = 0; i < LENGTH(probes) && guess->match != MATCH_SURE; i++) {
 		struct guess next = probes[i]->test(head);

@@ -4,8 +4,8 @@
 #include "read/events.h"
 #include "read/workers.h"
 
-/* Sets the profile's unit, and the factor of each use. */
-static bool agree_on_unit(struct ledger *ledger, struct profile *profile, struct error *error)
+/* Finds the unit of the result, and the factor of each use. */
+static bool agree_on_unit(struct ledger *ledger, struct unit *result, struct error *error)
 {
 	struct agreement agreement = { 0 };
 	struct series_uses uses = ledger->uses;
@@ -25,7 +25,7 @@ static bool agree_on_unit(struct ledger *ledger, struct profile *profile, struct
 		uses.items[i].factor =
 			uses.items[i].is_chosen ? agreement_factor(&agreement, &unit) : 0;
 	}
-	profile->unit = job_agreed_unit(ledger->job, &agreement);
+	*result = job_agreed_unit(ledger->job, &agreement);
 	return true;
 }
 
@@ -139,6 +139,7 @@ bool read_profile(const struct job *job, const struct read_plan *plan, struct pr
                   struct error *error)
 {
 	struct factors own_factors = { 0 };
+	struct unit unit = { 0 };
 	struct ledger ledger;
 	bool ok;
 
@@ -148,9 +149,10 @@ bool read_profile(const struct job *job, const struct read_plan *plan, struct pr
 	profile->had_no_input = !ledger_has_good_file(&ledger);
 	ledger_sort(&ledger);
 	ok = ok && (!profile->had_no_input || job_accept_no_input(job, error)) &&
-	     events_choose(&ledger, plan, error) && agree_on_unit(&ledger, profile, error) &&
+	     events_choose(&ledger, plan, error) && agree_on_unit(&ledger, &unit, error) &&
 	     (!plan->takes_diffs || agree_on_columns(&ledger, profile, error)) &&
 	     weigh(&ledger, plan, plan->factors ? plan->factors : &own_factors, profile, error);
+	profile->unit = unit;
 	ARRAY_RELEASE(own_factors);
 	ledger_release(&ledger);
 	return ok;

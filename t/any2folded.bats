@@ -1,0 +1,68 @@
+#!/usr/bin/env bats
+
+load helper
+
+@test 'every sample that a converter reads gives the same here' {
+	for folder in "$DATA"/*/; do
+		case $folder in
+		*/folded/) converter=folded-merge ;;
+		*/stackprof/) converter=stackprof-clean ;;
+		*) converter=$(basename "$folder")2folded ;;
+		esac
+		command -v "$converter" >/dev/null || continue
+		for sample in "$folder"*; do
+			"$converter" "$sample" >wanted 2>/dev/null || continue
+			any2folded <"$sample" 2>/dev/null | cmp - wanted || fail "$sample"
+		done
+	done
+}
+
+@test 'formats may mix, in any order and on any number of threads' {
+	mkdir mixed
+	for seed in 1 2 3; do
+		for converter in dtrace2folded bpftrace2folded stackprof-clean pprof2folded tree2folded folded-merge; do
+			stacks 900 $seed | tee -a all | as_input_of $converter >mixed/$seed-$converter
+		done
+	done
+	folded-merge all >wanted
+	any2folded -j 1 mixed | cmp - wanted
+	any2folded -j 8 mixed | cmp - wanted
+}
+
+@test '--type chooses a sample type, an event or a map' {
+	profile=$DATA/pprof/go-ledger-cpu-short1.pb.gz
+	any2folded --type samples "$profile" | cmp - <(pprof2folded --type samples "$profile")
+	any2folded --type cache-misses "$DATA/perf/two-events" | cmp - <(perf2folded -e cache-misses "$DATA/perf/two-events")
+	printf '@a[\n    f+1\n]: 1\n@b[\n    g+1\n]: 2\n' >maps
+	any2folded --type b maps | prints 'g 2'
+	any2folded maps 2>notes | prints 'f 1'
+	grep -q -- "map '@b' left out.*--type chooses" notes
+	refuses "no type 'cpu'; it has only space/bytes" any2folded --type cpu < <(printf '# space/bytes 0\na 1\n')
+}
+
+@test 'each file gives its own best match, as if they were converted one by one' {
+	sample() { printf 'app 1 1.000001: %s %s: \n\t1 %s (/x)\n\n' "$@"; }
+	{ sample 1 cycles:u user && sample 2 cycles all; } >both
+	sample 4 cycles:u only >user
+	for files in 'both user' 'user both'; do
+		# shellcheck disable=SC2086 # two names
+		any2folded --type cycles $files | prints '# cycles/count 0' 'app;all 2' 'app;only 4'
+	done
+}
+
+@test 'the viewers read what it reads' {
+	profile=$DATA/pprof/go-ledger-mutex.pb.gz
+	any2folded "$profile" >converted
+	folded-top "$profile" | cmp - <(folded-top converted)
+	folded2svg "$profile" | cmp - <(folded2svg converted)
+	folded-diff "$profile" converted | cmp - <(folded-diff converted converted)
+	pprof-similar --threshold 1 "$DATA/perf/period" <(perf2folded "$DATA/perf/period")
+}
+
+@test 'what it cannot recognise is an error' {
+	refuses 'stdin:1: not a profile in any format' any2folded < <(echo 'three little pigs')
+	refuses 'stdin:2: no weight' any2folded < <(printf 'a;b 1\na;c\n')
+	refuses 'xz -dc' any2folded < <(printf '\3757zXZ\0\0')
+	echo 'a 1' >file
+	refuses 'tar archive' any2folded < <(tar -cf - file)
+}
