@@ -11,10 +11,14 @@ faulty() {
 }
 
 # judge STATUS: `out` must be right or, after trouble that was explained, as it was.
+# Call it as a plain command: after `if` or before `||`, bash would ignore what fails inside it.
 judge() {
 	case $1 in
 	0) cmp out wanted ;;
-	2) prints old <out && [ -s message ] ;;
+	2)
+		prints old <out
+		[ -s message ]
+		;;
 	*) fail "exit $1: $(cat message)" ;;
 	esac
 	find . -name '.fold*' | prints
@@ -30,7 +34,8 @@ fail_each_call() {
 			echo old >out
 			status=0
 			faulty $kind $nth "$@" -o out 2>message || status=$?
-			judge $status || fail "$kind $nth of $*"
+			echo "# $kind $nth of $*"
+			judge $status
 			[ -e "$BATS_TEST_TMPDIR/mark" ] || break
 			[ $kind = read ] || [ $kind = close ] || assert_equal $status 2
 		done
@@ -74,7 +79,8 @@ fail_each_call() {
 	needs_linux
 	for program in ${PROGRAMS/pprof-similar/}; do
 		prepare "$program" 3000
-		[ "$program" = folded-diff ] && nth=4 || nth=2
+		nth=2
+		[ "$program" != folded-diff ] || nth=4
 		FAULT_SHRINK=input refuses 'input.*shrank' faulty read "$nth" call "$program" input
 	done
 }
