@@ -7,49 +7,71 @@ PGO_PROFILE ?= default.pgo
 PGO_SOURCES ?= profiles
 PGO_THRESHOLD ?= 0.7
 
-# $(1) is the suffix of the input, which may also be gzipped, and $(2) the command.
-define foldutils_converter
+# Every name reaches the shell through this, as one word that stays text.
+foldutils_quote = '$(subst ','\'',$(1))'
+foldutils_files = -o $(call foldutils_quote,$@) -- $(call foldutils_quote,$<)
+
+# $(1) is the suffix of the input, $(2) the program and $(3) the variable that holds its flags.
+define foldutils_rule
 %.folded: %.$(1)
-	$(2) -o '$$@' -- '$$<'
-%.folded: %.$(1).gz
-	$(2) -o '$$@' -- '$$<'
+	$(2) $$($(3)) $$(foldutils_files)
 endef
 
-$(eval $(call foldutils_converter,dtrace,dtrace2folded $$(DTRACE2FOLDED_FLAGS)))
-$(eval $(call foldutils_converter,perf,perf2folded $$(PERF2FOLDED_FLAGS)))
-$(eval $(call foldutils_converter,bpftrace,bpftrace2folded $$(BPFTRACE2FOLDED_FLAGS)))
-$(eval $(call foldutils_converter,stackprof,stackprof-clean $$(STACKPROF_CLEAN_FLAGS)))
-$(eval $(call foldutils_converter,dump,stackprof-clean $$(STACKPROF_CLEAN_FLAGS)))
-$(eval $(call foldutils_converter,pprof,pprof2folded $$(PPROF2FOLDED_FLAGS)))
-$(eval $(call foldutils_converter,tree,tree2folded $$(TREE2FOLDED_FLAGS)))
+# The same for several suffixes, each of which may be followed by that of a compression.
+foldutils_converter = $(foreach suffix,$(1) $(1:=.gz) $(1:=.zst),$(eval $(call foldutils_rule,$(suffix),$(2),$(3))))
 
-# Starts a recipe that has a file, $$scratch, which goes however the recipe ends.
-foldutils_scratch = set -e; scratch=$$(mktemp); trap 'rm -f "$$scratch"' EXIT; trap 'exit 2' HUP INT TERM
+$(call foldutils_converter,dtrace,dtrace2folded,DTRACE2FOLDED_FLAGS)
+$(call foldutils_converter,perf,perf2folded,PERF2FOLDED_FLAGS)
+$(call foldutils_converter,bpftrace,bpftrace2folded,BPFTRACE2FOLDED_FLAGS)
+$(call foldutils_converter,stackprof dump,stackprof-clean,STACKPROF_CLEAN_FLAGS)
+$(call foldutils_converter,pprof,pprof2folded,PPROF2FOLDED_FLAGS)
+$(call foldutils_converter,tree,tree2folded,TREE2FOLDED_FLAGS)
+$(call foldutils_converter,cpuprofile heapprofile,cpuprofile2folded,CPUPROFILE2FOLDED_FLAGS)
+$(call foldutils_converter,jfr,jfr2folded,JFR2FOLDED_FLAGS)
+$(call foldutils_converter,sample,sample2folded,SAMPLE2FOLDED_FLAGS)
+$(call foldutils_converter,xctrace xctrace.xml,xctrace2folded,XCTRACE2FOLDED_FLAGS)
+
+# Starts a recipe that has a directory, $$scratch, which goes however the recipe ends.
+foldutils_scratch = set -e; scratch=$$(mktemp -d); trap 'rm -rf "$$scratch"' EXIT; trap 'exit 2' HUP INT TERM
 
 %.folded: %.perf.data
-	$(foldutils_scratch); perf script -i '$<' >"$$scratch"; \
-	perf2folded $(PERF2FOLDED_FLAGS) -o '$@' "$$scratch"
+	$(foldutils_scratch); perf script -i $(call foldutils_quote,$<) >"$$scratch/perf"; \
+	perf2folded $(PERF2FOLDED_FLAGS) -o $(call foldutils_quote,$@) "$$scratch/perf"
 
 %.pb.gz: %.folded
-	folded2pprof $(FOLDED2PPROF_FLAGS) -o '$@' -- '$<'
+	folded2pprof $(FOLDED2PPROF_FLAGS) $(foldutils_files)
 
 %.svg: %.folded
-	folded2svg $(FOLDED2SVG_FLAGS) -o '$@' -- '$<'
+	folded2svg $(FOLDED2SVG_FLAGS) $(foldutils_files)
 
 # Including this file must not change what plain `make` does.
 foldutils_goal := $(.DEFAULT_GOAL)
 
-# With no committed profile yet, the new one is compared with itself, which refuses an empty one.
+# make would run what follows a `;` among prerequisites as a command.
+foldutils_prerequisites = $(foreach source,$(PGO_SOURCES),$(if $(findstring ;,$(source)),,$(source)))
+
+# The shell splits $$sources into words and expands globs, as make does, and does nothing else to it.
+# Both profiles are trimmed alike before they are compared. With no committed profile yet, the new
+# one is compared with itself, which refuses an empty one.
 .PHONY: pgo-refresh
-pgo-refresh: $(PGO_SOURCES)
-	@$(foldutils_scratch); pprof-merge -o "$$scratch" -- $(PGO_SOURCES); \
-	if [ -e '$(PGO_PROFILE)' ]; then base='$(PGO_PROFILE)'; else base=$$scratch; fi; \
-	status=0; score=$$(pprof-similar $(PPROF_SIMILAR_FLAGS) --threshold '$(PGO_THRESHOLD)' -- "$$base" "$$scratch") || status=$$?; \
+pgo-refresh: $(foldutils_prerequisites)
+	@$(foldutils_scratch); profile=$(call foldutils_quote,$(PGO_PROFILE)); \
+	sources=$(call foldutils_quote,$(subst \ ,[[:blank:]],$(PGO_SOURCES))); \
+	new=$$scratch/fresh; old=$$profile; [ -e "$$old" ] || old=$$new; \
+	pprof-merge $(if $(PGO_SHARES),--shares $(call foldutils_quote,$(PGO_SHARES))) -o "$$new" -- $$sources; \
+	pprof2folded --list-types -o "$$scratch/types" "$$new"; \
+	if ! grep -q '^cpu/' "$$scratch/types" && grep -qv '^samples/count' "$$scratch/types"; then \
+		echo 'pgo-refresh: PGO needs CPU profiles, but the sample types are:' >&2; \
+		cut -f 1 "$$scratch/types" >&2; exit 2; \
+	fi; \
+	$(if $(PGO_TRIM),pprof-trim $(PGO_TRIM) -o "$$scratch/committed" -- "$$old"; old=$$scratch/committed; \
+	pprof-trim $(PGO_TRIM) -o "$$new" "$$new";) \
+	status=0; score=$$(pprof-similar $(PPROF_SIMILAR_FLAGS) --threshold $(call foldutils_quote,$(PGO_THRESHOLD)) -- "$$old" "$$new") || status=$$?; \
 	[ $$status -le 1 ] || exit $$status; \
-	if [ $$status = 0 ] && [ "$$base" != "$$scratch" ]; then \
-		echo '$(PGO_PROFILE): kept, with a similarity of' "$${score%%[!0-9.]*}"; \
+	if [ $$status = 0 ] && [ -e "$$profile" ]; then \
+		printf '%s: kept, with a similarity of %s\n' "$$profile" "$${score%%[!0-9.]*}"; \
 	else \
-		pprof-merge -o '$(PGO_PROFILE)' "$$scratch"; echo '$(PGO_PROFILE): replaced'; \
+		pprof-merge -o "$$profile" "$$new"; printf '%s: replaced\n' "$$profile"; \
 	fi
 
 .DEFAULT_GOAL := $(foldutils_goal)

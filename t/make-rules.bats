@@ -22,6 +22,30 @@ rules() {
 	done
 }
 
+@test 'inputs may be in zstd, and units reach the pprof file' {
+	echo 'main;f 7' | as_input_of perf2folded | zstd -q >a.perf.zst
+	rules a.pb.gz
+	pprof2folded a.pb.gz | prints '# cycles/count 0' 'main;f 7'
+}
+
+@test 'file names stay text' {
+	echo 'm`f 7' | as_input_of dtrace2folded >input
+	printf '#!/bin/sh\ntest -f "$3" && cat "%s"\n' "$DATA/perf/period" >perf
+	chmod +x perf
+	for name in "bob's" "x';>y;'" '$(>y)`>y`"' '-o' 'a, b'; do
+		cp -- input "$name.dtrace"
+		rules -- "$name".{folded,svg,pb.gz}
+		pprof2folded -- "$name.pb.gz" | prints 'm`f 7'
+		[ -s "$name.svg" ]
+		touch -- "$name-2.perf.data"
+		PATH=$PWD:$PATH rules -- "$name-2.folded"
+		[ -s "$name-2.folded" ]
+	done
+	cp "$DATA/pprof/go-ledger-cpu-short1.pb.gz" "p';>y;'"
+	rules pgo-refresh PGO_SOURCES="p';>y;'" PGO_PROFILE="it's;>y" | prints "it's;>y: replaced"
+	[ ! -e y ]
+}
+
 @test 'including the rules does not change the default goal' {
 	rules | prints first
 }
@@ -51,4 +75,10 @@ rules() {
 	rules pgo-refresh PGO_THRESHOLD=0.9 | prints 'default.pgo: replaced'
 	pprof-similar --quiet --threshold 1 default.pgo profiles
 	is_empty_directory "$TMPDIR"
+}
+
+@test 'pgo-refresh installs only a CPU profile' {
+	cp "$DATA/pprof/go-ledger-mutex.pb.gz" profiles
+	refuses 'needs CPU profiles' rules pgo-refresh
+	[ ! -e default.pgo ]
 }
