@@ -6,11 +6,13 @@ Every executor needs the programs on its PATH, and the inputs and OUTPUT at the 
 
 import argparse
 import bisect
+import itertools
 import os
 import shlex
 import subprocess
 import sys
 import tempfile
+import uuid
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -19,13 +21,22 @@ from pyspark import RDD, SparkContext, StorageLevel
 # Partitions are converted apart, so what a program would choose from its first input must be named.
 REQUIRED_OPTION = {
     "folded-merge": None,
+    "cpuprofile2folded": None,
     "dtrace2folded": None,
+    "sample2folded": None,
+    "stackprof-clean": None,
     "tree2folded": None,
+    "xctrace2folded": None,
+    "any2folded": "--type",
+    "jfr2folded": "--event",
     "perf2folded": "--event",
     "bpftrace2folded": "--map",
     "pprof2folded": "--type",
 }
 SAMPLES_PER_PART = 200
+NO_UNIT = b"# samples/count 0\n"
+
+Pair = tuple[bytes, bytes]  # a stack, and the rest of its line
 
 
 def pipe(command: list[str], pieces: Iterable[bytes]) -> Iterator[bytes]:
@@ -43,7 +54,8 @@ def pipe(command: list[str], pieces: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def read_files(command: list[str], paths: Iterable[str]) -> Iterator[bytes]:
-    return pipe([*command, "--files0-from", "-"], (os.fsencode(path) + b"\0" for path in paths))
+    names = (os.fsencode(path) + b"\0" for path in paths)
+    return pipe([*command, "--allow-empty", "--files0-from", "-"], names)
 
 
 def list_files(operand: str) -> Iterator[str]:
@@ -58,43 +70,96 @@ def list_files(operand: str) -> Iterator[str]:
             yield from list_files(entry.path)
 
 
-def check_units(files: "RDD[str]") -> None:
-    """Refuse pprof inputs whose partitions would count one type in different units."""
-    listing = files.mapPartitions(lambda paths: read_files(["pprof2folded", "--list-types"], paths))
-    units: dict[bytes, bytes] = {}
-    for line in listing.distinct().collect():
-        name, _, unit = line.split(b"\t")[0].strip().rpartition(b"/")
-        if units.setdefault(name, unit) != unit:
-            sys.exit(f"the inputs count {name!r} in different units; join those with pprof-merge")
+def is_unit_line(line: bytes) -> bool:
+    return line.startswith(b"# ")
 
 
-def split_line(line: bytes) -> tuple[bytes, bytes]:
-    stack, _, weight = line.rpartition(b" ")
-    return stack, weight
+def check_dumps(command: list[str], files: "RDD[str]") -> None:
+    """Counts of stackprof samples have no unit, so one dump from each partition must meet."""
+    firsts = files.mapPartitions(lambda paths: itertools.islice(paths, 1)).collect()
+    for _ in read_files(command, firsts):
+        pass
 
 
-def choose_bounds(pairs: "RDD[tuple[bytes, bytes]]", parts: int) -> list[bytes]:
+def unit_of_partition(lines: Iterable[bytes]) -> list[bytes]:
+    """Its unit line, NO_UNIT if it has stacks but no unit, and else nothing."""
+    first = list(itertools.islice(lines, 2))
+    if not first or first == [NO_UNIT]:
+        return []
+    return [first[0] if is_unit_line(first[0]) else NO_UNIT]
+
+
+def agree_on_unit(units: list[bytes]) -> tuple[bytes, dict[bytes, bytes]]:
+    """Ask folded-merge for the unit line of the whole, and for the factor of each unit."""
+    if NO_UNIT in units and len(units) > 1:
+        sys.exit("some inputs have a unit and some have none; declare one with --type")
+    with tempfile.TemporaryDirectory() as directory:
+        paths = [Path(directory, f"partitions-{number}") for number in range(len(units))]
+        for number, (path, unit) in enumerate(zip(paths, units)):
+            path.write_bytes(b"%b%09d 1\n" % (unit, number))
+        lines = list(read_files(["folded-merge"], map(str, paths)))
+    factors = [line.split()[1] for line in lines if not is_unit_line(line)]
+    return next(filter(is_unit_line, lines), NO_UNIT), dict(zip(units, factors))
+
+
+def convert_partition(lines: Iterable[bytes], factors: dict[bytes, bytes]) -> Iterator[Pair]:
+    rest = iter(lines)
+    first = next(rest, NO_UNIT)
+    whole: Iterable[bytes] = itertools.chain([first], rest)
+    if (factor := factors.get(first, b"1")) != b"1":
+        whole = pipe(["folded-filter", "--scale", factor.decode()], whole)
+    for line in itertools.filterfalse(is_unit_line, whole):
+        stack, _, weight = line.rpartition(b" ")
+        yield stack, weight
+
+
+def choose_bounds(pairs: "RDD[Pair]", parts: int) -> list[bytes]:
     sample = sorted(pairs.keys().takeSample(False, SAMPLES_PER_PART * parts, seed=1))
     return [sample[len(sample) * part // parts] for part in range(1, parts)] if sample else []
 
 
-def write_part(path: Path, pairs: Iterable[tuple[bytes, bytes]]) -> Iterator[bytes]:
-    """Reduce one range. -o is atomic, so a task that Spark runs twice does no harm."""
-    return pipe(["folded-merge", "-o", str(path)], (b"%b %b\n" % pair for pair in pairs))
+def replace(path: Path, lines: Iterable[bytes]) -> None:
+    """All at once, so that a task that Spark runs twice does no harm."""
+    partial = path.with_name(f".{path.name}-{uuid.uuid4()}")
+    try:
+        with partial.open("wb") as file:
+            file.writelines(lines)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def write_part(output: Path, number: int, unit: bytes, pairs: Iterable[Pair]) -> list[bytes]:
+    """Reduce one range, and return its first stack. Only the first part keeps a unit line."""
+    path = output / f"part-{number:05}"
+    lines = pipe(["folded-merge"], itertools.chain([unit], (b"%b %b\n" % pair for pair in pairs)))
+    replace(path, itertools.filterfalse(is_unit_line, lines) if number else lines)
+    with path.open("rb") as file:
+        return [next(itertools.filterfalse(is_unit_line, file), b"")]
 
 
 def merge(
     spark: SparkContext, command: list[str], paths: list[str], output: Path, parts: int
 ) -> None:
     files = spark.parallelize(paths, min(len(paths), max(parts, spark.defaultParallelism)))
-    if command[0] == "pprof2folded":
-        check_units(files)
-    pairs = files.mapPartitions(lambda some: read_files(command, some)).map(split_line)
-    pairs.persist(StorageLevel.DISK_ONLY)
+    if command[0] == "stackprof-clean":
+        check_dumps(command, files)
+    lines = files.mapPartitions(lambda some: read_files(command, some))
+    lines.persist(StorageLevel.DISK_ONLY)
+    units = list(dict.fromkeys(lines.mapPartitions(unit_of_partition).collect()))
+    if not units and lines.isEmpty() and "--allow-empty" not in command:
+        sys.exit("the input is empty; put --allow-empty in --convert to accept that")
+    unit, factors = agree_on_unit(units)
+    pairs = lines.mapPartitions(lambda some: convert_partition(some, factors))
     bounds = choose_bounds(pairs, parts)
     output.mkdir(parents=True)
     ranges = pairs.partitionBy(parts, lambda stack: bisect.bisect(bounds, stack))
-    ranges.mapPartitionsWithIndex(lambda n, some: write_part(output / f"part-{n:05}", some)).count()
+    firsts = ranges.mapPartitionsWithIndex(lambda n, some: write_part(output, n, unit, some))
+    first_stacks = firsts.collect()
+    # Whether plain counts need a unit line depends on the first stack, wherever that fell.
+    if not first_stacks[0]:
+        start = pipe(["folded-merge"], [unit, next(filter(None, first_stacks), b"")])
+        replace(output / "part-00000", filter(is_unit_line, start))
     (output / "_SUCCESS").touch()
 
 

@@ -18,12 +18,31 @@ submit() {
 	echo 'not read' >in/.hidden
 	submit --parts 5 -o out in || fail "$(tail log)"
 	cat out/part-* | cmp - <(folded-merge in)
-	[ -e out/_SUCCESS ] && [ -s out/part-00000 ] && [ -s out/part-00004 ]
+	[ -e out/_SUCCESS ]
+	[ -s out/part-00000 ]
+	[ -s out/part-00004 ]
 }
 
 @test 'inputs are converted on the workers' {
 	submit --convert 'pprof2folded --type cpu' -o out "$DATA"/pprof/go-ledger-cpu-* || fail "$(tail log)"
 	cat out/part-* | cmp - <(pprof2folded "$DATA"/pprof/go-ledger-cpu-*)
+}
+
+@test 'units convert across partitions, and formats may mix' {
+	mkdir in
+	{ echo '# cpu/milliseconds 0' && stacks 300 1; } >in/1
+	cp "$DATA/pprof/go-ledger-cpu-short1.pb.gz" in/2
+	{ stacks 300 3 && echo '# cpu/microseconds 0'; } >in/3
+	submit --parts 3 --convert 'any2folded --type cpu' -o out in || fail "$(tail log)"
+	cat out/part-* | cmp - <(any2folded in)
+}
+
+@test 'plain counts get a unit line only where one machine writes it' {
+	mkdir in
+	printf 'a 1\nb 1 2\nc 2 2\n' >in/1
+	printf 'a -1\nd 4 2\n' >in/2
+	submit --parts 5 -o out in || fail "$(tail log)"
+	cat out/part-* | prints '# samples/count 0' 'b 1 2' 'c 2 2' 'd 4 2'
 }
 
 @test 'one bad input fails the job, and is named' {
