@@ -2,6 +2,12 @@
 #include "cli/any.h"
 #include "report/flame/flame.h"
 
+/* Frames in the still image. A browser must read them all before the script can replace them. */
+#define QUICK_TO_OPEN 5000
+
+/* A chart holds every line of its input in memory, though it can show only a part of so many. */
+#define MOST_CHART_STACKS 5000000
+
 static const struct about about = {
 	.name = "folded2svg",
 	.summary =
@@ -9,26 +15,39 @@ static const struct about about = {
 	.example = "folded2svg --title 'API, after deploy' cpu.folded -o cpu.svg",
 };
 
+static bool check_chart_size(void *context, struct profile *profile, unsigned workers,
+                             struct error *error)
+{
+	(void)context;
+	(void)workers;
+	return profile->stacks.count <= MOST_CHART_STACKS ||
+	       FAIL(error,
+	            "the input is past the limit of %d stacks in a flame chart; draw a part of it, or leave out --flamechart",
+	            MOST_CHART_STACKS);
+}
+
 int main(int argc, char **argv)
 {
-	struct flame_options flame = { .count_name = "samples", .width = 1200 };
-	weight min_width = WEIGHT(1) / 10;
+	struct flame_options flame = { .width = 1200, .most_frames = 200000 };
+	weight min_width = WEIGHT(1) / 2;
 	unsigned order = BY_NAME;
-	bool reverse = false, chart = false;
-	bool no_diff = false;
+	bool chart = false, no_diff = false;
 	const char *type = NULL;
 	const struct cli_option options[] = {
 		CLI_TEXT(0, "title", &flame.title, "TEXT", "the heading"),
 		CLI_COUNT(0, "width", &flame.width, "PIXELS",
-		          "the width of the image (default: 1200)"),
+		          "a fixed width (default: the window's, or 1200 as an image)"),
 		CLI_TEXT(0, "countname", &flame.count_name, "TEXT",
-		         "what the weights count (default: samples)"),
+		         "what the weights count (default: the profile's unit)"),
 		CLI_NUMBER(0, "minwidth", &min_width, "PIXELS",
-		           "leave out narrower frames (default: 0.1 to 1)"),
+		           "leave narrower frames out of the still image (default: 0.5)"),
+		CLI_COUNT(0, "max-frames", &flame.most_frames, "N",
+		          "keep the widest N frames; 0 keeps all (default: 200000)"),
 		CLI_CHOICE(0, "sort", &order, "name|weight",
 		           "the order of siblings (default: name)"),
 		CLI_FLAG(0, "inverted", &flame.inverted, "put the root at the top"),
-		CLI_FLAG(0, "reverse", &reverse, "merge stacks from the leaf instead of the root"),
+		CLI_FLAG(0, "reverse", &flame.is_reversed,
+		         "merge stacks from the leaf instead of the root"),
 		CLI_FLAG(0, "flamechart", &chart, "keep the order of the input, left to right"),
 		CLI_FLAG(0, "no-diff", &no_diff, "never guess that the input has two columns"),
 		CLI_ANY_OPTION(&type),
@@ -36,6 +55,7 @@ int main(int argc, char **argv)
 	};
 	struct cli *cli = cli_start(&about, options, argc, argv);
 	struct profile *profile = cli_new_profile(cli);
+	struct read_plan plan;
 
 	if (flame.width < FLAME_LEAST_WIDTH || flame.width > FLAME_MOST_WIDTH)
 		cli_usage(cli, "--width needs a number from %d to %d", FLAME_LEAST_WIDTH,
@@ -43,11 +63,14 @@ int main(int argc, char **argv)
 	if (min_width < 0)
 		cli_usage(cli, "--minwidth cannot be negative");
 	flame.min_width = weight_to_double(min_width);
-	flame.may_thin = !cli_given(cli, &min_width);
+	flame.most_drawn = cli_given(cli, &min_width) ? 0 : QUICK_TO_OPEN;
+	flame.keeps_width = cli_given(cli, &flame.width);
 	flame.order = order;
 	profile->keeps_order = chart;
-	cli_read_columns(cli, cli_any_plan(&type), !no_diff, profile);
-	if (reverse)
+	plan = cli_any_plan(&type);
+	plan.spill = chart ? check_chart_size : NULL;
+	cli_read_columns(cli, plan, !no_diff, profile);
+	if (flame.is_reversed)
 		profile_reverse(profile);
 	cli_sort(cli, profile);
 	flame_write(profile, &flame, cli_output(cli));

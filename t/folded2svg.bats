@@ -3,15 +3,12 @@
 
 load helper
 
-# Parses the SVG, and prints x, row from the top, width and tooltip for each frame.
 boxes() {
-	python3 -c '
-import sys, xml.etree.ElementTree as xml
-frames = xml.parse(sys.stdin.buffer).find("*[@id=\"frames\"]")
-top = min(float(frame[1].get("y")) for frame in frames)
-for title, rect, *_ in frames:
-    row = round((float(rect.get("y")) - top) / 18)
-    sys.stdout.buffer.write(" ".join([rect.get("x"), str(row), rect.get("width"), title.text]).encode() + b"\n")'
+	python3 -B "$ROOT/t/browser/svg.py" boxes
+}
+
+data() {
+	python3 -B "$ROOT/t/browser/svg.py" stacks
 }
 
 draw() {
@@ -35,7 +32,7 @@ draw() {
 
 @test 'two columns on every line give a differential graph, where vanished frames show' {
 	folded2svg "$DATA/folded/two-columns" | boxes | cut -d ' ' -f 4- | tail -n 3 |
-		prints 'main (30 samples, 100.00%; was 15, +100.0%)' 'price (30 samples, 100.00%; was 10, +200.0%)' 'tax (0 samples, 0.00%; gone, was 5)'
+		prints 'main (30 samples, 100.00%; was 15 samples, +15 samples, +100.0%)' 'price (30 samples, 100.00%; was 10 samples, +20 samples, +200.0%)' 'tax (0 samples, 0.00%; gone, was 5 samples)'
 	folded2svg "$DATA/folded/trailing-number" | boxes | grep -c 'worker 17 (7 samples' | prints 1
 }
 
@@ -50,8 +47,85 @@ draw() {
 	assert_equal "$(echo 'price 1' | colour)" "$(printf 'a;price 5\nb 3\n' | colour)"
 }
 
-@test 'a huge profile draws few enough frames to open quickly' {
-	awk 'BEGIN { for (i = 0; i < 9000; i++) print "f" i ";a;b;c;d", 1 }' >input
-	[ "$(folded2svg input | grep -c '<title>')" -le 20000 ]
-	folded2svg --minwidth 0.1 input | grep -c '<title>' | prints 45001
+@test 'weights are in the unit of the profile, unless --countname names another' {
+	root() { printf '# %s 0\na 1536.256\n' "$1" | folded2svg "${@:2}" | grep -o '<title>all[^<]*'; }
+	root cpu/milliseconds | prints '<title>all (1.54 s, 100.00%)'
+	root heap/bytes | prints '<title>all (1.5 KiB, 100.00%)'
+	root contentions/count | prints '<title>all (1,536 contentions, 100.00%)'
+	root energy/joules | prints '<title>all (1,536 joules, 100.00%)'
+	root cpu/milliseconds --countname ms | prints '<title>all (1,536 ms, 100.00%)'
+}
+
+@test 'with negative weights, a share is of the sum of absolute weights' {
+	printf 'a 1\nb -3\n' | folded2svg --width 420 | boxes |
+		prints '10 1 400 all (-2 samples, -50.00%)' '10 0 100 a (1 samples, 25.00%)' '110 0 300 b (-3 samples, -75.00%)'
+}
+
+@test 'a flame chart has an axis' {
+	printf '# wall/milliseconds 0\na 900\nb 1200\n' | folded2svg --flamechart --width 620 |
+		sed -n '/<g id="ticks"/,/<\/g>/s/.*>\(.*\)<\/text>/\1/p' | prints 0 '500 ms' '1 s' '1.5 s'
+}
+
+# Names such as f1 and f10 put a stack apart from those that go deeper.
+uneven_stacks() {
+	stacks 5000 | sed 's/lib`function_/f/g'
+}
+
+@test 'the data has every stack, in any order of siblings and with any threads' {
+	uneven_stacks >input
+	folded-merge input >expected
+	folded2svg -j 1 input >one.svg
+	data <one.svg | folded-merge | cmp - expected
+	folded2svg --sort=weight input | data | folded-merge | cmp - expected
+	folded2svg -j 4 input | cmp - one.svg
+	folded2svg --flamechart expected | data | cmp - expected
+}
+
+@test 'past --max-frames, the widest frames stay, with their self and total, and stubs have the rest' {
+	uneven_stacks | folded-merge >input
+	folded2svg --max-frames 500 input | data | folded-merge >kept
+	grep -v omitted kept | sort | comm -23 - <(sort input) | prints
+	awk '{
+		count = split($1, frames, ";")
+		for (path = i = ""; ++i <= count;)
+			if (FILENAME == "input") all[path = path ";" frames[i]] += $2
+			else kept[path = path ";" frames[i]] += $2
+	}
+	END {
+		for (path in all) {
+			if (!(path in kept)) widest_omitted = all[path] > widest_omitted ? all[path] : widest_omitted
+			else if (!frames_kept++ || all[path] < narrowest_kept) narrowest_kept = all[path]
+			if (path in kept && kept[path] != all[path]) print "wrong total:", path
+		}
+		if (frames_kept < 450 || frames_kept > 550) print frames_kept, "frames"
+		if (widest_omitted > 2 * narrowest_kept) print "omitted", widest_omitted, "but kept", narrowest_kept
+	}' input kept | prints
+}
+
+@test 'a tree of exactly --max-frames is whole' {
+	printf 'a 5\na.x 5\na;b 5\nz 1\n' >input
+	folded2svg --max-frames 4 input | data | prints 'a;b 5' 'a 5' 'a.x 5' 'z 1'
+	folded2svg --max-frames 3 input | data | tail -n 1 | prints '[omitted] 1'
+}
+
+@test 'the still image has few enough frames to open quickly, and stubs for the rest' {
+	awk 'BEGIN { for (i = 0; i < 2000; i++) print "f" i ";a;b;c;d", 1 }' >input
+	folded2svg input | grep -c '<title>' | prints 5001
+	folded2svg --minwidth 0.1 input | grep -c '<title>' | prints 10001
+	printf 'a;b 1\na;c 1\na;d 6\na 2\n' | folded2svg --width 420 --minwidth 50 | grep 'id="stubs"' |
+		prints '<path id="stubs" d="M10 74h80v5h-80z"/>'
+}
+
+@test 'a long name on many frames is in the file once' {
+	long=$(printf %050000d 0)
+	awk -v long="$long" 'BEGIN { for (i = 0; i < 200; i++) print "f" i ";" long, 1 }' | folded2svg >graph.svg
+	[ "$(wc -c <graph.svg)" -lt 300000 ]
+	awk 'length > 50000' graph.svg | grep -c '' | prints 1
+}
+
+@test 'a flame chart past its limit is refused, and one with many siblings stays small' {
+	needs_plain_build
+	refuses 'limit of 5000000 stacks' capped 800000 folded2svg --flamechart <(yes $'a 1\nb 1' | head -n 5000001)
+	awk 'BEGIN { for (i = 0; i < 100000; i++) print "a 1\na;b 1" }' | folded2svg --flamechart --max-frames 2 | data |
+		prints 'a 1' 'a;b 1' 'a;[omitted] 99999' 'a 99999'
 }

@@ -43,6 +43,14 @@ void tree_release(struct tree *tree)
 	free(tree->positions);
 }
 
+struct tree tree_borrow(const struct tree *tree)
+{
+	struct tree copy = *tree;
+
+	copy.positions = ids_new(interner_count(&tree->profile->names));
+	return copy;
+}
+
 static struct node node_of_range(const struct tree *tree, uint32_t first, uint32_t end)
 {
 	struct node node = { .frame = NO_ID, .first = first, .end = end };
@@ -60,9 +68,59 @@ struct node tree_root(const struct tree *tree)
 	return node_of_range(tree, 0, (uint32_t)tree->profile->stacks.count);
 }
 
-weight tree_offset(const struct tree *tree, const struct node *node)
+static uint32_t end_of_part(const struct tree *tree, const struct node *parent, uint32_t first)
 {
-	return (tree->sizes ? tree->sizes : tree->totals)[node->first];
+	uint32_t end = first + 1;
+
+	while (end < parent->end && tree->profile->shared[end] > parent->depth)
+		end++;
+	return end;
+}
+
+static void name_part(const struct tree *tree, const struct node *parent, struct node *part)
+{
+	const struct stack *stack = tree->profile->stacks.items[part->first];
+
+	part->frame = stack->depth > parent->depth ? stack->frames[parent->depth] : NO_ID;
+	part->depth = parent->depth + 1;
+	part->self = stack->depth == part->depth ? stack->value : 0;
+}
+
+struct node tree_part(const struct tree *tree, const struct node *parent, uint32_t first)
+{
+	struct node part = node_of_range(tree, first, end_of_part(tree, parent, first));
+
+	name_part(tree, parent, &part);
+	return part;
+}
+
+static bool starts_with_own_stack(const struct tree *tree, const struct node *node)
+{
+	return node->first < node->end &&
+	       tree->profile->stacks.items[node->first]->depth == node->depth;
+}
+
+struct node tree_self(const struct tree *tree, const struct node *node)
+{
+	struct node deeper =
+		node_of_range(tree, node->first + starts_with_own_stack(tree, node), node->end);
+
+	return (struct node){ .total = node->total - deeper.total,
+		              .before = node->before - deeper.before,
+		              .size = node->size - deeper.size };
+}
+
+uint32_t tree_fork_depth(const struct tree *tree, const struct node *node)
+{
+	const struct profile *profile = tree->profile;
+	uint32_t depth = profile->stacks.items[node->first]->depth;
+
+	/* A stack that ends at the node may lie outside its range; see add_child(). */
+	if (node->size != tree_size(tree, node->first, node->end))
+		return node->depth;
+	for (uint32_t i = node->first + 1; i < node->end && depth > node->depth; i++)
+		depth = MIN(depth, profile->shared[i]);
+	return depth;
 }
 
 /* Siblings such as `a.x` sort between `a` and `a;b`, so `a` may have been met already. */
@@ -98,11 +156,25 @@ static int compare_siblings(const void *first, const void *second)
 	return a->key != b->key ? COMPARE(b->key, a->key) : COMPARE(a->rank, b->rank);
 }
 
-static void sort_siblings(const struct tree *tree, struct node *siblings, size_t count,
-                          enum sibling_order order)
+static bool are_in_name_order(const struct tree *tree, const struct node *siblings, size_t count)
 {
-	struct sibling *sorted = memory_alloc(count, sizeof *sorted);
+	uint32_t(*ranks)[2] = tree->profile->ranks;
 
+	for (size_t i = 1; i < count; i++)
+		if (ranks[siblings[i - 1].frame][0] > ranks[siblings[i].frame][0])
+			return false;
+	return true;
+}
+
+void tree_sort_siblings(const struct tree *tree, struct node *siblings, size_t count,
+                        enum sibling_order order)
+{
+	struct sibling *sorted;
+
+	if (count < 2 || order == AS_STORED ||
+	    (order == BY_NAME && are_in_name_order(tree, siblings, count)))
+		return;
+	sorted = memory_alloc(count, sizeof *sorted);
 	for (size_t i = 0; i < count; i++) {
 		const struct node *node = &siblings[i];
 		weight key = order == BY_TOTAL ? node->total : node->size;
@@ -119,26 +191,42 @@ static void sort_siblings(const struct tree *tree, struct node *siblings, size_t
 void tree_children(struct tree *tree, struct node parent, enum sibling_order order,
                    struct nodes *children)
 {
-	const struct profile *profile = tree->profile;
 	size_t start = children->count;
 
-	for (uint32_t first = parent.first, end; first < parent.end; first = end) {
-		const struct stack *stack = profile->stacks.items[first];
-		struct node child;
+	for (uint32_t first = parent.first; first < parent.end;) {
+		struct node part = tree_part(tree, &parent, first);
 
-		for (end = first + 1; end < parent.end && profile->shared[end] > parent.depth;
-		     end++)
-			;
-		if (stack->depth == parent.depth)
-			continue;
-		child = node_of_range(tree, first, end);
-		child.frame = stack->frames[parent.depth];
-		child.depth = parent.depth + 1;
-		child.self = stack->depth == child.depth ? stack->value : 0;
-		add_child(tree, children, start, child);
+		if (part.frame != NO_ID)
+			add_child(tree, children, start, part);
+		first = part.end;
 	}
-	if (order != AS_STORED && children->count - start > 1)
-		sort_siblings(tree, children->items + start, children->count - start, order);
+	if (children->count > start)
+		tree_sort_siblings(tree, children->items + start, children->count - start, order);
+}
+
+void tree_wide_children(struct tree *tree, const struct node *parent, weight least,
+                        struct nodes *children)
+{
+	size_t start = children->count;
+
+	for (uint32_t first = parent->first + starts_with_own_stack(tree, parent), end;
+	     first < parent->end; first = end) {
+		end = end_of_part(tree, parent, first);
+		if (tree_size(tree, first, end) >= least)
+			ARRAY_PUSH(*children, node_of_range(tree, first, end));
+	}
+	for (size_t i = start; i < children->count; i++) {
+		const uint32_t *ranks;
+
+		name_part(tree, parent, &children->items[i]);
+		ranks = tree->profile->ranks[children->items[i].frame];
+		/* Another name sorts between `a` and `a;`, so this child may be in two parts. */
+		if (ranks[1] != ranks[0] + 1 && !tree->profile->keeps_order) {
+			children->count = start;
+			tree_children(tree, *parent, AS_STORED, children);
+			return;
+		}
+	}
 }
 
 void tree_walk_start(struct tree_walk *walk, const struct profile *profile,

@@ -24,14 +24,17 @@ struct nodes {
 
 struct tree {
 	const struct profile *profile;
-	weight *totals, *befores,
-		*sizes;      /* running sums over the stacks; the last two may be NULL */
-	uint32_t *positions; /* scratch: where each name last stood in a list */
+	weight *totals;          /* running sums over the stacks */
+	weight *befores, *sizes; /* likewise; NULL if every size equals its total */
+	uint32_t *positions;     /* scratch: where each name last stood in a list */
 };
 
 /* The profile must not change while the tree is in use. */
 void tree_init(struct tree *tree, const struct profile *profile);
 void tree_release(struct tree *tree);
+
+/* A copy for another thread. It shares the sums, and the caller frees only its `positions`. */
+struct tree tree_borrow(const struct tree *tree);
 
 struct node tree_root(const struct tree *tree);
 
@@ -44,6 +47,30 @@ enum sibling_order { BY_NAME, BY_SIZE, BY_TOTAL, AS_STORED };
  */
 void tree_children(struct tree *tree, struct node parent, enum sibling_order order,
                    struct nodes *children);
+
+/*
+ * The same in stored order, but it may pass over children smaller than `least`. That saves reading
+ * their stacks, which is most of the work.
+ */
+void tree_wide_children(struct tree *tree, const struct node *parent, weight least,
+                        struct nodes *children);
+
+/* The weights of the stack that ends at a node, or zeros. Not for a profile that keeps its order.
+ */
+struct node tree_self(const struct tree *tree, const struct node *node);
+
+/* Sorts nodes that have one parent. */
+void tree_sort_siblings(const struct tree *tree, struct node *siblings, size_t count,
+                        enum sibling_order order);
+
+/*
+ * The part of `parent` that starts at the stack `first`: a child, or one stack that ends at the
+ * parent, whose frame is NO_ID. In a profile that keeps its order, these are the children in time.
+ */
+struct node tree_part(const struct tree *tree, const struct node *parent, uint32_t first);
+
+/* The depth at which the stacks of a node first branch, or one of them ends. */
+uint32_t tree_fork_depth(const struct tree *tree, const struct node *node);
 
 /* Fetches what tree_children() will need for `node`. */
 static ALWAYS_INLINE void tree_prefetch(const struct tree *tree, const struct node *node)
@@ -58,8 +85,13 @@ static inline const uint32_t *tree_path(const struct tree *tree, const struct no
 	return tree->profile->stacks.items[node->first]->frames;
 }
 
-/* The size of the stacks before the node's own: where a flame chart puts it. */
-weight tree_offset(const struct tree *tree, const struct node *node);
+/* The size of the stacks from `first` up to `end`. */
+static inline weight tree_size(const struct tree *tree, uint32_t first, uint32_t end)
+{
+	const weight *sums = tree->sizes ? tree->sizes : tree->totals;
+
+	return sums[end] - sums[first];
+}
 
 /* A walk in preorder from the root, which goes below a node only when told to. */
 struct tree_walk {

@@ -1,109 +1,135 @@
-"""Drives headless Chromium through chromedriver, on the loopback address."""
+"""A flame graph in the browser, read as a user reads it, and folded-top's figures to compare."""
 
-import base64
-import json
-import os
 import re
-import shutil
 import subprocess
-import urllib.request
+from collections import namedtuple
 from pathlib import Path
 
-ESCAPE = "\ue00c"
-FLAGS = """--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking
---disable-component-update --disable-sync --window-size=1300,800""".split()
+from browser import Browser
+
+Box = namedtuple("Box", "text left top width height ink fill")
+SECONDS = {"ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1}
 
 
-class Page:
-    def __init__(self, path):
-        self.url = Path(path).absolute().as_uri()
-
-    def __enter__(self):
-        self.driver = subprocess.Popen(
-            ["chromedriver", "--port=0"], stdout=subprocess.PIPE, text=True
-        )
-        port = next(
-            m[1]
-            for line in self.driver.stdout
-            if (m := re.search(r"successfully on port (\d+)", line))
-        )
-        self.base = f"http://127.0.0.1:{port}/session"
-        options = {
-            "binary": os.environ.get("CHROMIUM") or shutil.which("chromium"),
-            "args": FLAGS + ["--no-sandbox"] * (os.geteuid() == 0),
-        }
-        wanted = {"goog:chromeOptions": options, "goog:loggingPrefs": {"browser": "SEVERE"}}
-        try:
-            self.base += "/" + self.call("", {"capabilities": {"alwaysMatch": wanted}})["sessionId"]
-            self.call("/url", {"url": self.url})
-        except Exception:
-            self.driver.terminate()
-            raise
-        return self
-
-    def __exit__(self, *_):
-        try:
-            errors = self.call("/se/log", {"type": "browser"})
-            self.call("", method="DELETE")
-        finally:
-            self.driver.terminate()
-            self.driver.wait()
-        assert not errors, errors
-
-    def call(self, path, body=None, method=None):
-        data = None if body is None else json.dumps(body).encode()
-        request = urllib.request.Request(self.base + path, data, method=method)
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(
-            request, timeout=60
-        ) as reply:
-            return json.load(reply)["value"]
-
-    def script(self, source, *arguments):
-        return self.call("/execute/sync", {"script": source, "args": arguments})
+class Page(Browser):
+    def __init__(self, path="graph.svg", width=1020, height=800):
+        self.visit(Path(path).absolute().as_uri())
+        self.resize(width, height)
 
     def text(self, element_id):
         return self.script("return document.getElementById(arguments[0]).textContent", element_id)
 
+    def boxes(self, selector):
+        """The elements that show."""
+        source = """
+            return [...document.querySelectorAll(arguments[0])].map((element) => {
+              const { left, top, width, height } = element.getBoundingClientRect();
+              const { color, backgroundColor } = getComputedStyle(element);
+              return [element.textContent, left, top, width, height, color, backgroundColor];
+            })"""
+        return [Box(*box) for box in self.script(source, selector) if box[3]]
+
+    def frames(self):
+        """Those that are wide enough for a label."""
+        return self.boxes("#labels div")
+
     def widths(self):
-        """The frames that show, by name, with their widths in pixels."""
-        return dict(
-            self.script(
-                """
-            return [...document.getElementById('frames').children]
-              .map((g) => [g.firstChild.textContent.replace(/ \\([^(]*$/, ''),
-                           g.children[1].getBoundingClientRect().width])
-              .filter(([, width]) => width).map(([name, width]) => [name, Math.round(width)])"""
-            )
-        )
+        return {frame.text: round(frame.width) for frame in self.frames()}
 
-    def click(self, id_or_name):
-        element = self.script(
-            """
-            return document.getElementById(arguments[0])
-              ?? [...document.getElementById('frames').children]
-              .find((g) => g.firstChild.textContent.startsWith(arguments[0] + ' (')).children[1]""",
-            id_or_name,
-        )
-        origin = {"type": "pointerMove", "origin": element, "x": 0, "y": 0}
-        self.act(
-            "pointer",
-            [origin, {"type": "pointerDown", "button": 0}, {"type": "pointerUp", "button": 0}],
-        )
+    def place(self, target):
+        """The middle of #ID, or of the first frame or row with this label."""
+        if target.startswith("#"):
+            box = self.boxes(target)[0]
+        else:
+            box = next(box for box in self.boxes("#labels div, .row .name") if box.text == target)
+        return box.left + box.width / 2, box.top + box.height / 2
 
-    def type(self, keys):
-        self.act(
-            "key", [{"type": kind, "value": key} for key in keys for kind in ("keyDown", "keyUp")]
-        )
+    def click(self, target):
+        self.point(self.place(target), "Down", "Up")
 
-    def act(self, device, actions):
-        self.call("/actions", {"actions": [{"type": device, "id": device, "actions": actions}]})
+    def search_all(self, queries):
+        """Puts each query in at once, as pasting does, and returns what the page says of each."""
+        source = """
+            const input = document.getElementById("search");
+            input.focus();
+            return arguments[0].map((query) => {
+              input.value = query;
+              input.dispatchEvent(new Event("input"));
+              return document.getElementById("matched").textContent;
+            })"""
+        return self.script(source, queries)
 
-    def use_scheme(self, scheme):
-        features = [{"name": "prefers-color-scheme", "value": scheme}]
-        self.call(
-            "/goog/cdp/execute",
-            {"cmd": "Emulation.setEmulatedMedia", "params": {"features": features}},
-        )
+    def search(self, query):
+        return self.search_all([query])[0]
 
-    def screenshot(self, path):
-        Path(path).write_bytes(base64.b64decode(self.call("/screenshot")))
+    def open_at(self, fragment):
+        self.visit(self.call("/url").partition("#")[0] + "#" + fragment)
+
+    def chosen(self):
+        """The name and the figures at the foot of the page."""
+        return [box.text for box in self.boxes("#name, #details div")]
+
+    def table(self, element_id):
+        """Scrolls a list to its end, and returns the figures for each whole name."""
+        source = """
+            const table = document.getElementById(arguments[0]);
+            for (let height = 0; height !== table.scrollHeight; ) {
+              table.scrollTop = height = table.scrollHeight;
+              table.dispatchEvent(new Event("scroll"));
+            }
+            const figures = (row) => [...row.children].slice(0, -1).map((cell) => cell.textContent);
+            return [...table.querySelectorAll(".row")].map((row) => [row.title, figures(row)])"""
+        return dict(self.script(source, element_id))
+
+    def pixels(self, element_id):
+        """The colours on a canvas, as #rrggbbaa, each with its number of pixels."""
+        source = """
+            const canvas = document.getElementById(arguments[0]);
+            const { width, height } = canvas;
+            const { data } = canvas.getContext("2d").getImageData(0, 0, width, height);
+            const counts = {};
+            for (let view = new DataView(data.buffer), at = 0; at < data.length; at += 4) {
+              const colour = "#" + view.getUint32(at).toString(16).padStart(8, "0");
+              if (data[at + 3]) counts[colour] = (counts[colour] || 0) + 1;
+            }
+            return counts"""
+        return self.script(source, element_id)
+
+
+def same(actual, expected):
+    assert actual == expected, f"{actual!r} is not {expected!r}"
+
+
+def top(*arguments):
+    """Self and total for each name, in folded-top's order."""
+    command = ["folded-top", *arguments]
+    lines = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+    rows = (line.split("\t") for line in lines.splitlines())
+    return {name: (float(own), float(total)) for own, total, name in rows}
+
+
+def exactly(name):
+    """A regular expression for this name alone."""
+    return "^" + re.sub(r"[^\w /-]", r"\\\g<0>", name) + "$"
+
+
+def share(part, whole):
+    """Rounded as JavaScript rounds a half."""
+    return f"{100 * part / whole * (1 + 1e-12):.2f}%"
+
+
+def seconds(text):
+    number, _, symbol = text.partition(" ")
+    return float(number.replace(",", "")) * SECONDS.get(symbol, 0)
+
+
+def contrast(first, second):
+    """WCAG's ratio, for two CSS colours of the form rgb(R, G, B)."""
+
+    def luminance(colour):
+        parts = (int(part) / 255 for part in re.findall(r"\d+", colour))
+        r, g, b = (c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in parts)
+        return 0.2126 * r + 0.7152 * g + 0.0722 * b + 0.05
+
+    dark, light = sorted(map(luminance, (first, second)))
+    return light / dark

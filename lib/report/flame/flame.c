@@ -1,205 +1,243 @@
 #include "report/flame/flame.h"
 
-#include <inttypes.h>
-
 #include "base/text.h"
-#include "report/flame/layout.h"
+#include "report/flame/data.h"
 #include "report/flame/palette.h"
+#include "report/flame/picture.h"
 
-/* In pixels. flame.js reads these from the document. */
-#define MARGIN 10
+/* In pixels. */
 #define HEADER_HEIGHT 62
-#define ROW_HEIGHT 18
-#define CHARACTER_WIDTH 7.25
-#define TEXT_INSET 3
-
-#define LEAST_LABEL_COLUMNS 3
-#define QUICK_TO_OPEN 20000 /* frames */
+#define TITLE_CHARACTER_WIDTH 10
 
 static const unsigned char style[] = {
 #include "flame.css.inc"
 };
 
+/* The parts share one scope, and each uses only those before it. */
 static const unsigned char script[] = {
+#include "profile.js.inc"
+
+#include "text.js.inc"
+
+#include "graph.js.inc"
+
+#include "tables.js.inc"
+
+#include "view.js.inc"
+
+#include "page.js.inc"
+
 #include "flame.js.inc"
 };
 
-struct drawing {
+struct document {
 	const struct profile *profile;
 	const struct flame_options *options;
-	struct layout layout;
-	struct node root;
-	double span; /* the root's width */
-	struct buffer *out;
+	struct tree tree;
+	struct figures figures;
+	struct picture picture;
+	struct data data;
 };
 
-/* Four places, since zooming in can magnify a frame ten thousand times. printf() is slow at this.
- */
-static void add_attribute(struct buffer *out, struct span start, double pixels)
+static void count_frames(void *count, const struct piece *piece)
 {
-	const int64_t steps = 10000;
-
-	buffer_add(out, start);
-	buffer_add_weight(out, (weight)((int64_t)(pixels * 2 * (double)steps + 1) / 2) *
-	                               (WEIGHT_ONE / steps));
-	buffer_add_char(out, '"');
+	if (piece->kind == PIECE_FRAMES)
+		*(uint64_t *)count += piece->node.depth - piece->base;
 }
 
-static void add_change(struct buffer *out, const struct node *node)
+/* The census may be half too high, and no frame may be lost from a tree that is within the limit.
+ */
+static struct quota data_quota(const struct tree *tree, const struct census *census, uint64_t most)
 {
-	if (!node->before) {
-		buffer_add(out, SPAN("; new"));
+	uint64_t count = 0;
+
+	if (census->total <= most || census->total / 3 * 2 > most)
+		return quota_of(census, most);
+	layout_run(tree, AS_STORED, (struct quota){ 0 }, count_frames, &count);
+	return quota_of(census, count <= most ? 0 : most);
+}
+
+static void take_piece(void *context, const struct piece *piece)
+{
+	struct document *document = context;
+
+	data_add(&document->data, piece);
+	picture_add(&document->picture, piece);
+}
+
+static void lay_out(struct document *document)
+{
+	const struct flame_options *options = document->options;
+	const struct tree *tree = &document->tree;
+	struct picture *picture = &document->picture;
+	struct census census;
+	double least_share = MIN(options->min_width / picture->width, 2);
+	weight least = (weight)(least_share * (double)tree_root(tree).size);
+
+	census_take(&census, tree);
+	picture->quota = quota_of(&census, options->most_drawn);
+	picture->quota.least = MAX(picture->quota.least, least);
+	layout_run(tree, options->order, data_quota(tree, &census, options->most_frames),
+	           take_piece, document);
+}
+
+static struct span title_of(const struct document *document)
+{
+	if (document->options->title)
+		return span_of(document->options->title);
+	if (document->profile->compares)
+		return SPAN("Differential Flame Graph");
+	return document->profile->keeps_order ? SPAN("Flame Chart")
+	       : document->options->inverted  ? SPAN("Icicle Graph")
+	                                      : SPAN("Flame Graph");
+}
+
+/* Says what the whole is, and how to read the graph. The script shows the same text. */
+static void add_summary(struct buffer *out, const struct document *document)
+{
+	const struct figures *figures = &document->figures;
+	struct node root = tree_root(&document->tree);
+
+	if (!root.size) {
+		buffer_add(out, SPAN("The profile is empty."));
 		return;
 	}
-	buffer_add(out, node->total ? SPAN("; was ") : SPAN("; gone, was "));
-	buffer_add_grouped(out, node->before);
-	if (node->total)
-		buffer_printf(out, ", %+.1f%%",
-		              percent_of(node->total - node->before, weight_abs(node->before)));
+	if (unit_is_known(&document->profile->unit) &&
+	    figures->noun != document->profile->unit.type) {
+		text_add_xml(out, span_of(document->profile->unit.type));
+		buffer_add(out, SPAN(": "));
+	}
+	if (figures->compares) {
+		figures_add_amount(out, figures, root.before);
+		buffer_add(out, SPAN(" before, "));
+	}
+	figures_add_amount(out, figures, root.total);
+	buffer_add(out, figures->compares ? SPAN(" after") : SPAN(" in all"));
+	if (figures->whole != root.total) {
+		buffer_add(out, SPAN(". Shares are of "));
+		figures_add_amount(out, figures, figures->whole);
+		buffer_add(out, SPAN(", the sum of absolute weights"));
+	}
+	if (document->profile->keeps_order)
+		buffer_add(out, SPAN(", in time order from left to right"));
+	if (document->options->is_reversed)
+		buffer_add(out, SPAN(", merged from the leaves"));
+	if (figures->compares)
+		buffer_add(out, SPAN(". Red grew, light blue shrank, dark blue is gone"));
+	else if (document->tree.sizes)
+		buffer_add(out, SPAN(". Blue is negative"));
+	buffer_add_char(out, '.');
 }
 
-static void add_tooltip(const struct drawing *drawing, const struct node *node, struct span name)
+static void add_start(struct buffer *out, const struct document *document)
 {
-	struct buffer *out = drawing->out;
-	weight share = drawing->profile->compares ? weight_percent(node->total, drawing->root.total)
-	                                          : weight_percent(node->size, drawing->root.size);
-
-	buffer_add(out, SPAN("<title>"));
-	text_add_xml(out, name);
-	buffer_add(out, SPAN(" ("));
-	buffer_add_grouped(out, node->total);
-	buffer_add_char(out, ' ');
-	text_add_xml(out, span_of(drawing->options->count_name));
-	buffer_printf(out, ", %.2f%%", weight_to_double(share));
-	if (drawing->profile->compares)
-		add_change(out, node);
-	buffer_add(out, SPAN(")</title>"));
-}
-
-static uint32_t colour_of(const struct drawing *drawing, const struct node *node, struct span name)
-{
-	weight larger = MAX(weight_abs(node->total), weight_abs(node->before));
-
-	if (!drawing->profile->compares)
-		return palette_for_name(node->depth ? name : SPAN("[all]"));
-	return palette_for_change(larger ? (double)(node->total - node->before) / (double)larger
-	                                 : 0);
-}
-
-static void add_label(struct buffer *out, struct span name, double x, double y, double width)
-{
-	size_t columns = (size_t)MAX((width - 2 * TEXT_INSET) / CHARACTER_WIDTH, 0);
-	struct span shown = text_fit(name, columns);
-
-	if (columns < LEAST_LABEL_COLUMNS && shown.size < name.size)
-		return;
-	add_attribute(out, SPAN("<text x=\""), x + TEXT_INSET);
-	add_attribute(out, SPAN(" y=\""), y + 12.5);
-	buffer_add_char(out, '>');
-	text_add_xml(out, shown);
-	if (shown.size < name.size)
-		buffer_add(out, TEXT_ELLIPSIS);
-	buffer_add(out, SPAN("</text>"));
-}
-
-static void add_box(const struct drawing *drawing, const struct box *box)
-{
-	const struct node *node = &box->node;
-	struct buffer *out = drawing->out;
-	struct span name = node->depth ? profile_name(drawing->profile, node->frame) : SPAN("all");
-	double scale = drawing->span / (double)drawing->root.size;
-	double x = MARGIN + scale * (double)box->left, width = scale * (double)node->size;
-	double y = HEADER_HEIGHT +
-	           (double)ROW_HEIGHT * (drawing->options->inverted
-	                                         ? node->depth
-	                                         : drawing->layout.depth - node->depth);
-
-	buffer_add(out, drawing->profile->compares && node->before && !node->total
-	                        ? SPAN("<g class=\"gone\">")
-	                        : SPAN("<g>"));
-	add_tooltip(drawing, node, name);
-	add_attribute(out, SPAN("<rect x=\""), x);
-	add_attribute(out, SPAN(" y=\""), y);
-	add_attribute(out, SPAN(" width=\""), width);
-	buffer_printf(out, " height=\"%d\" fill=\"#%06" PRIx32 "\"/>", ROW_HEIGHT - 1,
-	              colour_of(drawing, node, name));
-	add_label(out, name, x, y, width);
-	buffer_add(out, SPAN("</g>\n"));
-}
-
-static const char *title_of(const struct drawing *drawing)
-{
-	if (drawing->options->title)
-		return drawing->options->title;
-	if (drawing->profile->compares)
-		return "Differential Flame Graph";
-	return drawing->profile->keeps_order ? "Flame Chart"
-	       : drawing->options->inverted  ? "Icicle Graph"
-	                                     : "Flame Graph";
-}
-
-static void add_start(const struct drawing *drawing)
-{
-	uint64_t width = drawing->options->width;
-	uint64_t height =
-		HEADER_HEIGHT + ROW_HEIGHT * ((uint64_t)drawing->layout.depth + 1) + MARGIN;
-	struct buffer *out = drawing->out;
+	const struct picture *picture = &document->picture;
+	double width = (double)document->options->width;
+	double height = picture->top + ROW_HEIGHT * (picture->depth + 1.0) + PICTURE_MARGIN;
 
 	buffer_printf(out,
 	              "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
-	              "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%" PRIu64
-	              "\" height=\"%" PRIu64 "\" viewBox=\"0 0 %" PRIu64 " %" PRIu64
-	              "\">\n<style>\n",
+	              "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" "
+	              "viewBox=\"0 0 %.0f %.0f\">\n<title id=\"title\">",
 	              width, height, width, height);
+	text_add_xml(out, title_of(document));
+	buffer_add(out, SPAN("</title>\n<style>\n"));
 	buffer_add_bytes(out, style, sizeof style);
-	buffer_printf(
-		out,
-		"</style>\n<rect class=\"paper\" width=\"100%%\" height=\"100%%\"/>\n"
-		"<g id=\"frames\" data-character-width=\"%g\" data-inset=\"%d\" data-row-height=\"%d\" data-omits=\"%d\" data-unit=\"",
-		CHARACTER_WIDTH, TEXT_INSET, ROW_HEIGHT, drawing->layout.omits);
-	text_add_xml(out, span_of(drawing->options->count_name));
-	buffer_add(out, SPAN("\">\n"));
+	buffer_add(out, SPAN("</style>\n"));
 }
 
-/* The header comes after the frames, since it floats above them when the page scrolls. */
-static void add_end(const struct drawing *drawing)
+/* A line of text, which is squeezed if it would not fit. */
+static void add_line(struct buffer *out, const struct picture *picture, const char *attributes,
+                     struct span xml, double character_width)
 {
-	struct buffer *out = drawing->out;
+	buffer_printf(out, "<text %s x=\"%d\"", attributes, PICTURE_MARGIN);
+	if ((double)text_width(xml) * character_width > picture->width)
+		buffer_printf(out, " textLength=\"%g\" lengthAdjust=\"spacingAndGlyphs\"",
+		              picture->width);
+	buffer_add_char(out, '>');
+	buffer_add(out, xml);
+	buffer_add(out, SPAN("</text>\n"));
+}
 
+static void write_picture(const struct document *document, struct output *output)
+{
+	const struct picture *picture = &document->picture;
+	struct buffer *out = &output->pending, line = { 0 };
+
+	buffer_add(
+		out,
+		SPAN("<g id=\"picture\">\n<rect id=\"paper\" width=\"100%\" height=\"100%\"/>\n"));
+	text_add_xml(&line, title_of(document));
+	add_line(out, picture, "id=\"heading\" y=\"25\"", buffer_span(&line),
+	         TITLE_CHARACTER_WIDTH);
+	line.size = 0;
+	add_summary(&line, document);
+	add_line(out, picture, "id=\"summary\" y=\"47\"", buffer_span(&line), CHARACTER_WIDTH);
+	buffer_release(&line);
+	if (document->profile->stacks.count) {
+		if (document->profile->keeps_order)
+			picture_add_axis(picture, out);
+		picture_write(picture, output);
+	}
+	buffer_add(out, SPAN("</g>\n"));
+}
+
+static void add_settings(struct buffer *out, const struct document *document)
+{
+	const struct flame_options *options = document->options;
+	const struct figures *figures = &document->figures;
+	enum quantity quantity = figures->measure.quantity;
+
+	buffer_add(out, SPAN("<metadata id=\"settings\" data-noun=\""));
+	text_add_xml(out, span_of(figures->noun));
 	buffer_printf(
 		out,
-		"</g>\n<g id=\"header\">\n<rect class=\"paper\" width=\"100%%\" height=\"%d\"/>\n<text id=\"title\" x=\"%d\" y=\"25\">",
-		HEADER_HEIGHT - 4, MARGIN);
-	text_add_xml(out, span_of(title_of(drawing)));
-	buffer_printf(out, "</text>\n<text id=\"details\" x=\"%d\" y=\"49\">", MARGIN);
-	if (!drawing->root.size)
-		buffer_add(out, SPAN("The profile is empty."));
-	else if (drawing->profile->compares)
-		buffer_add(
-			out,
-			SPAN("Red grew, blue shrank, dashed is gone. A stack is as wide as the larger of its two weights."));
-	buffer_add(out, SPAN("</text>\n</g>\n<script><![CDATA[\n"));
+		"\">{\"quantity\":\"%s\",\"factor\":%.0f,\"whole\":%.17g,\"wholeBefore\":%.17g,"
+		"\"columns\":%d,\"compares\":%d,\"inTime\":%d,\"inverted\":%d,\"reversed\":%d,"
+		"\"keepsWidth\":%d,\"unchanged\":%u,\"grew\":%u,\"shrank\":%u,\"gone\":%u}</metadata>\n",
+		quantity == QUANTITY_TIME   ? "time"
+		: quantity == QUANTITY_SIZE ? "size"
+					    : "other",
+		(double)figures->measure.size, weight_to_double(figures->whole),
+		weight_to_double(figures->whole_before), document->tree.sizes ? 3 : 1,
+		figures->compares, document->profile->keeps_order, options->inverted,
+		options->is_reversed, options->keeps_width, PALETTE_UNCHANGED, PALETTE_GREW,
+		PALETTE_SHRANK, PALETTE_GONE);
+}
+
+static void write_page(const struct document *document, struct output *output)
+{
+	struct buffer *out = &output->pending;
+
+	add_settings(out, document);
+	data_write(&document->data, output);
+	buffer_add(out, SPAN("<script><![CDATA[\n\"use strict\";\n{\n"));
 	buffer_add_bytes(out, script, sizeof script);
-	buffer_add(out, SPAN("]]></script>\n</svg>\n"));
+	buffer_add(out, SPAN("}\n]]></script>\n"));
 }
 
 void flame_write(const struct profile *profile, const struct flame_options *options,
                  struct output *output)
 {
-	struct drawing drawing = { .profile = profile,
-		                   .options = options,
-		                   .span = (double)(options->width - 2 * (uint64_t)MARGIN),
-		                   .out = &output->pending };
+	struct document document = { .profile = profile, .options = options };
 
-	layout_init(&drawing.layout, profile, options->order,
-	            MIN(options->min_width / drawing.span, 2));
-	if (options->may_thin)
-		layout_thin(&drawing.layout, QUICK_TO_OPEN, 1 / drawing.span);
-	drawing.root = drawing.layout.boxes.items[0].node;
-	add_start(&drawing);
-	for (size_t i = 0;
-	     drawing.root.size && i < drawing.layout.boxes.count && output_drain(output); i++)
-		add_box(&drawing, &drawing.layout.boxes.items[i]);
-	add_end(&drawing);
-	layout_release(&drawing.layout);
+	tree_init(&document.tree, profile);
+	figures_init(&document.figures, &document.tree, options->count_name);
+	data_init(&document.data, &document.tree);
+	document.picture = (struct picture){
+		.tree = &document.tree,
+		.figures = &document.figures,
+		.width = (double)options->width - 2 * PICTURE_MARGIN,
+		.top = HEADER_HEIGHT + (profile->keeps_order ? AXIS_HEIGHT : 0),
+		.inverted = options->inverted,
+	};
+	lay_out(&document);
+	add_start(&output->pending, &document);
+	write_picture(&document, output);
+	if (profile->stacks.count)
+		write_page(&document, output);
+	buffer_add(&output->pending, SPAN("</svg>\n"));
+	picture_release(&document.picture);
+	data_release(&document.data);
+	tree_release(&document.tree);
 }

@@ -1,27 +1,29 @@
-/* Chooses the frames of a flame graph that are wide enough to draw, and places them. */
+/*
+ * Places the frames of a flame graph. It gives them in preorder, as pieces that cover the whole
+ * width of their parent: frames, the parent's own weight, and stubs for frames that are left out.
+ */
 #ifndef REPORT_FLAME_LAYOUT_H
 #define REPORT_FLAME_LAYOUT_H
 
-#include "profile/tree.h"
+#include "report/flame/quota.h"
 
-struct box {
-	struct node node;
-	weight left; /* in the units of `node.size` */
+enum piece_kind { PIECE_FRAMES, PIECE_SELF, PIECE_STUB };
+
+/* Frames of equal weight that stand on one another are one piece, and most frames are such. */
+struct piece {
+	struct node node; /* the topmost frame; of other kinds, only the weights are set */
+	weight left;      /* in the units of `node.size` */
+	uint32_t base;    /* the depth of the frame that it stands on */
+	enum piece_kind kind;
 };
 
-struct layout {
-	ARRAY(struct box) boxes; /* in preorder, the root first */
-	uint32_t depth;          /* of the deepest */
-	bool omits;              /* some frames are too narrow */
-};
+typedef void piece_fn(void *context, const struct piece *piece);
 
-/* Places the nodes whose size is at least `least`, a fraction of the whole. */
-void layout_init(struct layout *layout, const struct profile *profile, enum sibling_order order,
-                 double least);
-
-/* Leaves out the narrowest boxes, if there are more than `count`, but none as wide as `safe`. */
-void layout_thin(struct layout *layout, size_t count, double safe);
-
-void layout_release(struct layout *layout);
+/*
+ * Calls `take` for each piece but the root, in order and one at a time, though not always on the
+ * same thread. A profile that keeps its order is laid out in that order.
+ */
+void layout_run(const struct tree *tree, enum sibling_order order, struct quota quota,
+                piece_fn *take, void *context);
 
 #endif

@@ -1,0 +1,71 @@
+#!/usr/bin/env bats
+# Searching a flame graph.
+
+load browser
+
+@test 'search counts recursion once, and minds case only if asked' {
+	draw_small
+	in_browser <<-'END'
+		for typed, said in [
+		    ("parse", "2 frames: 40 samples (40.00%)"),
+		    ("save|idle", "2 frames by regular expression: 50 samples (50.00%)"),
+		    ("Idle", "No match"),
+		    ("all", "No match"),
+		]:
+		    page.type("/" + typed)
+		    same(page.text("matched"), said)
+		    page.type(ESCAPE)
+		    same(page.text("matched"), "")
+	END
+}
+
+@test 'a name finds itself even if it is a regular expression, and a broken one is reported' {
+	printf '%s 10\n' 'operator[]' 'std::function<void ()>::operator()' '[unknown]' 'a.(*T).f' main >profile
+	folded2svg profile -o graph.svg
+	in_browser <<-'END'
+		for name in top("profile"):
+		    same(page.search(name), "1 frame: 10 samples (20.00%)")
+		same(page.search("[kernel]"), "No match")
+		assert "not a regular expression: " in page.search("main|(x")
+	END
+}
+
+@test 'matches are stepped through, widest first, and show however narrow or deep' {
+	{
+		printf 'a;hit 2\nb;c;hit 3\nwide 10000000\n'
+		printf 'z;%.0s' {1..200} && echo 'hit 1'
+	} | folded2svg -o graph.svg
+	in_browser <<-'END'
+		before = page.pixels("canvas")
+		same(page.search("hit"), "3 frames: 6 samples (0.00%)")
+		marked = [count for colour, count in page.pixels("canvas").items() if colour.endswith("ff") and colour not in before]
+		same(len(marked), 2)
+		assert sum(page.pixels("ruler").values()) >= 4
+		for place, total in (1, 3), (2, 2), (3, 1), (1, 3):
+		    page.type(ENTER)
+		    assert page.text("matched").startswith(f"{place} of 3 frames")
+		    same(page.chosen()[:2], ["hit", f"Total {total} samples (0.00%)"])
+		    (sight,), (cursor,) = page.boxes("#scroller"), page.boxes("#cursor")
+		    assert cursor.width > 50 and sight.top <= cursor.top <= sight.top + sight.height - 17, (cursor, sight)
+		page.click("#previous")
+		assert page.text("matched").startswith("3 of 3")
+	END
+}
+
+@test 'names stay text when drawn, found, listed and put in the address' {
+	printf '%b 1\n' '</script></metadata><script>window.ran=1</script>' ']]><image onerror="window.ran=1"/>' \
+		"bad\\xff'&zoom=0#%zz+\\xf0\\x9f\\x94\\xa5" '__proto__' |
+		folded2svg --title '</title><script>window.ran=1</script>' --countname '"}<b>' -o graph.svg
+	in_browser <<-'END'
+		same(page.call("/title"), "</title><script>window.ran=1</script>")
+		for name in ["</script></metadata><script>window.ran=1</script>", ']]><image onerror="window.ran=1"/>', "bad\ufffd'&zoom=0#%zz+\U0001f525", "__proto__"]:
+		    same(page.search(name), '1 frame: 1 "}<b> (25.00%)')
+		    page.type(ENTER)
+		    page.click("#callers")
+		    page.navigate("refresh")
+		    same((page.chosen()[0], list(page.widths()), list(page.table("functionTable"))), (name, [name], [name]))
+		    assert not re.search("[<>\"' ]", page.call("/url").partition("#")[2])
+		    same(page.script("return [window.ran, document.querySelectorAll('script, image').length]"), [None, 1])
+		    page.type(ESCAPE)
+	END
+}
