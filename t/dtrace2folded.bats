@@ -73,6 +73,10 @@ frames() {
 	collapse truncated --lenient | prints 'shop`main;shop`price 3'
 	printf '\n              app`main\n             19' >value
 	refuses 'value:3: .*inside a value' dtrace2folded value
+	printf %s "$(sed '$s/0$//' "$DATA/dtrace/joined-values")" >value
+	refuses 'value:7: .*inside a value' dtrace2folded value
+	{ head -n 11 "$DATA/dtrace/quantize" && printf '    '; } >table
+	refuses 'histogram is cut short' dtrace2folded table
 	head -n 11 "$DATA/dtrace/quantize" >table
 	refuses 'histogram is cut short' dtrace2folded table
 }
@@ -145,4 +149,9 @@ frames() {
 	{ cat row && printf ' %16d\n' 7; } | dtrace2folded | prints "$(seq -s ';' 30) 7"
 	{ cat row && printf ' %16d' 7 8 && echo; } >wide
 	refuses 'wide:1: .*limit of 31' dtrace2folded wide
+}
+
+@test 'a long text between records takes no quadratic time' {
+	{ cat "$DATA/dtrace/execname-first" && seq -f 'line %g' 100000 && echo && cat "$DATA/dtrace/execname-first"; } >input
+	(ulimit -t 20 && dtrace2folded input) | total | prints 16
 }

@@ -6,6 +6,8 @@
 
 /* An IPv6 address is no longer, and the kernel's buffers for names are. */
 #define ADDRESS_SIZE 16
+/* This keeps the time linear where every line of a long text is tried as a key. */
+#define MOST_STRING_LINES 64
 
 void cursor_start(struct cursor *cursor, const struct layout *layout, struct span text)
 {
@@ -92,7 +94,8 @@ bool cursor_at_boundary(struct cursor *cursor)
 {
 	struct dtrace_line window[BOUNDARY_WINDOW] = { 0 };
 
-	if (!cursor->layout->has_shape)
+	if (!cursor->layout->has_shape ||
+	    !is_digit(span_last(cursor_line(cursor, cursor->at - 1).text)))
 		return false;
 	for (size_t i = 0; i < BOUNDARY_WINDOW; i++)
 		if (cursor->at + i > BOUNDARY_LINE)
@@ -175,9 +178,11 @@ struct span cursor_take_string_lines(struct cursor *cursor, const struct dtrace_
 {
 	struct buffer *joined = &cursor->scratch;
 	struct dtrace_line line = *first, next;
+	size_t end = cursor->at + MOST_STRING_LINES;
+	bool has_field = first->indent && span_find(first->whole, SPAN("  "));
 
 	joined->size = 0;
-	for (cursor->at++;; cursor->at++) {
+	for (cursor->at++; has_field && cursor->at < end; cursor->at++) {
 		next = cursor_ahead(cursor, 0);
 		if (!continues_string(&line, &next, awaits_string) || cursor_at_boundary(cursor))
 			break;
@@ -250,6 +255,9 @@ const char *cursor_take_histogram(struct cursor *cursor, weight *sum)
 	                              : is_closed && line.whole.size == VALUE_WIDTH &&
 	                                        fields_count_integers(line.whole))
 		return "this histogram is joined with another aggregation; print each by itself";
-	return is_closed || line.kind == DTRACE_BLANK ? NULL
-	                                              : "the histogram is cut short or damaged";
+	/* Blanks at the very end are the start of another row. */
+	if (line.kind == DTRACE_BLANK &&
+	    (!line.whole.size || cursor_ahead(cursor, 1).kind != DTRACE_END))
+		return NULL;
+	return is_closed ? NULL : "the histogram is cut short or damaged";
 }

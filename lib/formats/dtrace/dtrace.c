@@ -103,12 +103,16 @@ static bool is_value_cut(const struct reading *reading)
 	struct cursor *cursor = reading->cursor;
 	const struct shape *shape = &cursor->layout->shape;
 	struct dtrace_line line;
+	struct span before, digits;
 
 	if (!reading->parser->chunk.lacks_newline || cursor->at < cursor->ends.count ||
 	    !reading->parser->chunk.is_last || !shape->values || shape_is_free(shape))
 		return false;
 	line = cursor_line(cursor, cursor->at - 1);
-	return field_is_integer(line.text) && line.indent + line.text.size < VALUE_WIDTH - 1;
+	digits = fields_last_word(line.whole);
+	before = span_between(line.whole.data, digits.data);
+	before = span_after(before, span_trim_end(before).size);
+	return fields_blank_width(before) + digits.size < VALUE_WIDTH;
 }
 
 /* Returns what is wrong with the weight of a record, or NULL. */

@@ -102,7 +102,8 @@ static bool could_be_dump_row(struct span text)
 {
 	size_t digits = span_leading(text, is_hex);
 
-	return digits && span_starts(span_after(text, digits), SPAN(": "));
+	text = span_after(text, digits);
+	return digits && span_skip(&text, SPAN(": ")) && span_leading(text, is_hex) == 2;
 }
 
 bool dtrace_is_plain_name(struct span text)

@@ -57,7 +57,7 @@ static bool is_above_value(struct span line, struct span below)
 
 	if (indent == DTRACE_USUAL_INDENT)
 		return next.size == VALUE_WIDTH && is_number(span_trim(next));
-	if (!could_be_frame(line) || span_has(line, ';'))
+	if (!could_be_frame(line) || span_has(line, ';') || span_has(line, '\r'))
 		return false;
 	if (!indent && span_has(line, '`') && span_find(line, SPAN("+0x")))
 		return true;
