@@ -140,8 +140,8 @@ bool cursor_take_stack(struct cursor *cursor)
 		usual_take_frames(cursor, &record->frames);
 		line = cursor_peek(cursor);
 		if (record->frames.count > first && dtrace_is_annotation(line.text) &&
-		    (line.kind == DTRACE_FRAME || line.kind == DTRACE_TEXT) &&
-		    !fields_are_padded(line.whole))
+		    line.kind != DTRACE_BANNER && line.indent >= cursor->layout->indent &&
+		    !(line.indent == STRING_INDENT && fields_are_padded(line.whole)))
 			add_annotation(&record->frames, line.text);
 		else if (line.kind == DTRACE_FRAME)
 			add_frame(cursor, line.text);

@@ -97,7 +97,7 @@ static bool match_text(struct match *match, const struct dtrace_line *line)
 	}
 	if (!match_fields(match, text, count))
 		return false;
-	/* A line right above frames is no boundary, and most lines of keys are. */
+	/* Keys must not be a boundary. Most are right above frames, and so cannot be one. */
 	return is_complete(match) ||
 	       (!shape_is_free(match->shape) && cursor_ahead(cursor, 0).kind == DTRACE_FRAME) ||
 	       !cursor_at_boundary(cursor);
@@ -168,6 +168,24 @@ static bool match_stack(struct match *match, const struct dtrace_line *line, boo
 	return cursor_take_stack(cursor);
 }
 
+static bool match_line(struct match *match, const struct dtrace_line *line, bool follows_blank)
+{
+	switch (line->kind) {
+	case DTRACE_BLANK:
+		/* Inside a line of fields, only a second hex dump has a blank line above it. */
+		match->cursor->at++;
+		return !match->field || cursor_ahead(match->cursor, 0).kind == DTRACE_DUMP;
+	case DTRACE_FRAME:
+		return match_stack(match, line, follows_blank);
+	case DTRACE_DUMP:
+		return match_dump(match);
+	case DTRACE_TEXT:
+		return match_text(match, line);
+	default:
+		return false;
+	}
+}
+
 static bool is_same_row(const struct match *match, const struct dtrace_line *line)
 {
 	const struct field_line *row = &match->shape->lines[0];
@@ -207,7 +225,7 @@ static bool ends_here(struct match *match)
 bool piece_match(struct cursor *cursor, struct dtrace_line line, struct piece *piece)
 {
 	struct match match = { cursor, piece, &cursor->layout->shape, 0, 0 };
-	bool follows_blank = cursor->follows_break, matches;
+	bool follows_blank = cursor->follows_break;
 
 	piece->doubt = 0;
 	if (is_title(&match, &line))
@@ -225,17 +243,7 @@ bool piece_match(struct cursor *cursor, struct dtrace_line line, struct piece *p
 		if (line.kind == DTRACE_HISTOGRAM)
 			return !awaits_fields(&match) &&
 			       !cursor_take_histogram(cursor, &piece->histogram);
-		if (line.kind == DTRACE_BLANK) {
-			matches = !match.field || cursor_ahead(cursor, 1).kind == DTRACE_DUMP;
-			cursor->at++;
-		} else if (line.kind == DTRACE_FRAME) {
-			matches = match_stack(&match, &line, follows_blank);
-		} else {
-			matches = line.kind == DTRACE_DUMP
-			                  ? match_dump(&match)
-			                  : line.kind == DTRACE_TEXT && match_text(&match, &line);
-		}
-		if (!matches)
+		if (!match_line(&match, &line, follows_blank))
 			return false;
 		follows_blank = line.kind == DTRACE_BLANK;
 		if (!is_complete(&match))

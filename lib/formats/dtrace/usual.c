@@ -60,7 +60,7 @@ static ALWAYS_INLINE const char *find_offset(struct span name)
 }
 
 /*
- * Sets `frame` from any other line that starts like a name. Returns false if it needs more thought.
+ * Sets `frame` from any other line that starts like a name. Returns false if it may be no frame.
  *
  *   "              0x104cecffd"
  *   "              org/shop/Cart.add(I)V"
