@@ -16,6 +16,9 @@ load browser
 		    same(page.text("matched"), said)
 		    page.type(ESCAPE)
 		    same(page.text("matched"), "")
+		page.click("load")
+		same(page.search("parse"), "2 frames: 40 samples (40.00%), 80.00% of the zoomed frame")
+		same(page.search("main"), "1 frame: 75 samples (75.00%), 100.00% of the zoomed frame")
 	END
 }
 

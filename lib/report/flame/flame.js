@@ -35,6 +35,7 @@ function focusSearch() {
 
 /** Makes a move in the graph, which then has the keys. */
 function goInGraph(changes, step) {
+  parts.help.hidden = true;
   go(changes, step);
   parts.scroller.focus({ preventScroll: true });
 }

@@ -1,7 +1,10 @@
 // The page's elements, which take the picture's place, and how they show the view.
-/* global settings, byId, whole, ALL, OMITTED, isRootward, rankFunctions, rankNeighbours, search, create, share,
-   weightsText, shorten, withoutMiddle, Graph, Table, view, moves, addressOf */
+/* global settings, byId, whole, ALL, OMITTED, isRootward, rankFunctions, rankNeighbours, search, weightsWithin,
+   create, grouped, share, weightsText, shorten, withoutMiddle, Graph, Table, view, moves, addressOf */
 /* exported parts, graph, tables, found, go, render, showTip */
+
+/** In pixels: the most that the controls need beyond the heading of the picture. */
+const CONTROLS_HEIGHT = 150;
 
 // No name ever goes into markup.
 const MARKUP = `<div xmlns="http://www.w3.org/1999/xhtml" id="page">
@@ -66,6 +69,8 @@ function replacePicture() {
   holder.append(new DOMParser().parseFromString(MARKUP, "application/xhtml+xml").documentElement);
   byId("picture").replaceWith(holder);
   svg.removeAttribute("viewBox");
+  // An <object> with no size of its own takes this one.
+  svg.setAttribute("height", svg.height.baseVal.value + CONTROLS_HEIGHT);
   svg.style.height = "100vh";
   if (!settings.keepsWidth) svg.style.width = "100%";
   const parts = Object.fromEntries(Array.from(holder.querySelectorAll("[id]"), (element) => [element.id, element]));
@@ -107,14 +112,15 @@ const neighbours = remembered((fn) => ["callers", "callees"].map((side) => Table
 /** Stubs hide frames, and so may hide some of any function's weight. */
 const atLeast = (tree) => (!tree.hasStubs && !whole.hasStubs ? "" : settings.columns > 1 ? "outside stubs, " : "at least ");
 
+const shareOfZoom = ({ total }) => share(total, settings.compares ? Math.abs(view.zoom.total) : view.zoom.size);
+
 function figuresOf(frame) {
   const { zoom, tree, side } = view;
   const lines = [["Total", weightsText(frame)]];
-  const zoomTotal = settings.compares ? Math.abs(zoom.total) : zoom.size;
   if (frame.fn === OMITTED) lines.push(["Omitted", "frames past the limit, which folded2svg --max-frames sets"]);
   else if (frame.fn !== ALL && !isRootward(side || "callees")) lines.push(["Self", weightsText(frame.self)]);
-  if (zoom !== whole.root && frame.depth > zoom.depth && zoomTotal) {
-    lines.push([zoom === tree.root ? "Of the function" : "Of the zoomed frame", share(frame.total, zoomTotal)]);
+  if (zoom !== whole.root && frame.depth > zoom.depth) {
+    lines.push([zoom === tree.root ? "Of the function" : "Of the zoomed frame", shareOfZoom(frame)]);
   }
   return lines.map(([label, text]) => create("div", "", create("b", "", label), " ", text));
 }
@@ -131,8 +137,11 @@ function matchedText() {
   const count = result.frames.length;
   if (!count) return whole.hasStubs ? "No match outside stubs" : "No match";
   const place = result.steps ? result.steps.indexOf(view.chosen) + 1 : 0;
-  const frames = `${place ? `${place} of ` : ""}${count.toLocaleString("en")} ${count > 1 ? "frames" : "frame"}`;
-  return `${frames}${result.isPattern ? " by regular expression" : ""}: ${atLeast(view.tree)}${weightsText(result)}`;
+  const frames = `${place ? `${place} of ` : ""}${grouped(count, 0)} ${count > 1 ? "frames" : "frame"}`;
+  const { tree, zoom } = view;
+  const kind = result.isPattern ? " by regular expression" : "";
+  const inZoom = zoom === tree.root || place ? "" : `, ${shareOfZoom(weightsWithin(zoom, result.frames))} of the zoomed frame`;
+  return `${frames}${kind}: ${atLeast(tree)}${weightsText(weightsWithin(tree.root, result.frames))}${inZoom}`;
 }
 
 function renderControls() {

@@ -1,5 +1,6 @@
 // The profile: its call tree, and what is worked out from it. data.h describes the data.
-/* exported settings, byId, whole, ALL, OMITTED, isRootward, mergedTree, rankFunctions, rankNeighbours, search */
+/* exported settings, byId, whole, ALL, OMITTED, isRootward, mergedTree, rankFunctions, rankNeighbours, search,
+   weightsWithin */
 
 /** A tree of callers may have more frames than the profile, so it is cut to about this many. */
 const MOST_MERGED_FRAMES = 500000;
@@ -97,14 +98,21 @@ function mergeWalks(fn, walks, step) {
   const waiting = [{ fn, walks, depth: 0 }];
   while (waiting.length) {
     const group = waiting.pop();
+    // A frame's own weight comes after its children, as in the whole tree.
+    if (group.self) {
+      tree.closeTo(group.depth).add(group.self);
+      continue;
+    }
     if (group.depth) tree.closeTo(group.depth - 1).open(group.fn);
     const next = new Map();
     const goOn = (fn, walk) => {
-      if (!next.has(fn)) next.set(fn, { fn, walks: [], depth: group.depth + 1, size: 0 });
+      if (!next.has(fn)) next.set(fn, { fn, walks: [], depth: group.depth + 1, size: 0, self: null });
       next.get(fn).walks.push(walk);
       next.get(fn).size += walk.size;
     };
-    for (const walk of group.walks) tree.add(step(walk, goOn));
+    group.self = noWeights();
+    for (const walk of group.walks) addTo(group.self, step(walk, goOn));
+    if (group.self.size) waiting.push(group);
     for (const child of [...next.values()].sort((a, b) => a.size - b.size)) waiting.push(child);
   }
   return tree.closeTo(-1);
@@ -159,32 +167,39 @@ const rankNeighbours = (fn, side) => sumBy(isRootward(side)
   ? (frame) => frame.fn === fn && frame.parent.fn
   : (frame) => frame.parent.fn === fn && frame.fn);
 
-function markMatches(pattern) {
+/** Returns false if no name passes the test. */
+function markMatches(test) {
   let found = false;
   for (const fn of functions) {
-    fn.isMatch = pattern.test(fn.name);
+    fn.isMatch = test(fn.name);
     found = found || fn.isMatch;
   }
   return found;
 }
 
 /**
- * Sets each function's `isMatch`, and sums the matches in a tree. The query is plain text if some
+ * Sets each function's `isMatch`, and finds the matches in a tree. The query is plain text if some
  * name has it, and otherwise a regular expression; but [unknown] is never a set of letters.
  */
 function search(tree, query) {
-  const result = { ...noWeights(), frames: [], isPattern: false, fault: "" };
-  const flags = query === query.toLowerCase() ? "i" : "";
-  const plain = query.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  const result = { frames: [], isPattern: false, fault: "" };
+  const ignoresCase = query === query.toLowerCase();
+  const isPlain = markMatches((name) => (ignoresCase ? name.toLowerCase() : name).includes(query));
   try {
-    if (!markMatches(new RegExp(plain, flags)) && !/^\[[^\]]*\]?$/.test(query)) {
-      result.isPattern = markMatches(new RegExp(query, flags));
-    }
+    const pattern = !isPlain && !/^\[[^\]]*\]?$/.test(query) && new RegExp(query, ignoresCase ? "i" : "");
+    result.isPattern = pattern && markMatches((name) => pattern.test(name));
   } catch (error) {
     result.fault = error.message.split(": ").pop().toLowerCase();
-    return result;
   }
   result.frames = tree.frames.filter((frame) => frame.fn.isMatch);
-  for (const frame of outermost(result.frames)) addTo(result, frame);
   return result;
+}
+
+/** The weights of the stacks that have both the frame `within` and one of `frames`. */
+function weightsWithin(within, frames) {
+  const sum = noWeights();
+  for (const frame of outermost(frames)) {
+    if (frame.end > within.index && frame.index < within.end) addTo(sum, frame.depth < within.depth ? within : frame);
+  }
+  return sum;
 }

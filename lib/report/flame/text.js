@@ -1,6 +1,6 @@
 // Figures and names for people. Figures follow the rules of figures.c and unit.c.
 /* global settings */
-/* exported create, amount, counted, share, changeOf, changeText, weightsText, shorten, withoutMiddle */
+/* exported create, grouped, amount, counted, share, changeOf, changeText, weightsText, shorten, withoutMiddle */
 
 /** A change of less than one part in this many is only the rounding of a scaled profile. */
 const ROUNDING_NOISE = 1e6;
@@ -22,11 +22,12 @@ function create(tag, className, ...children) {
 
 const placesFor = (value, digits) => digits - 1 - Math.floor(Math.log10(Math.abs(value) || 1));
 
-function grouped(value, places) {
-  const power = 10 ** Math.max(0, Math.min(9, places));
-  const [integer, fraction] = (Math.round(Math.abs(value) * power + 1e-9) / power).toFixed(9).split(".");
-  const digits = fraction.slice(0, Math.round(Math.log10(power))).replace(/0+$/, "");
-  return (value < 0 ? "-" : "") + integer.replace(/\B(?=(\d{3})+$)/g, ",") + (digits && `.${digits}`);
+const formats = [];
+
+function grouped(value, wantedPlaces) {
+  const places = Math.max(0, Math.min(9, wantedPlaces));
+  if (!formats[places]) formats[places] = new Intl.NumberFormat("en", { maximumFractionDigits: places });
+  return formats[places].format(value || 0);
 }
 
 /** "2.5 s", "7.4 MiB" or "12,345". With a `step`, it is exact enough to tell steps apart. */
