@@ -92,7 +92,7 @@ load browser
 		assert "40.00% ends in grey stubs" in page.text("summary")
 		page.click("main")
 		same(page.chosen()[2], "Self 10 samples (10.00%)")
-		same(page.search("kept"), "1 frame: at least 50 samples (50.00%)")
+		same(page.search("kept"), "1 frame: at least 50 samples (50.00%), 50.00% of the zoomed frame")
 		same(page.search("b"), "No match outside stubs")
 	END
 }

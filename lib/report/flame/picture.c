@@ -8,7 +8,7 @@
 #define TEXT_INSET 3
 #define BASELINE 12.5
 #define STUB_HEIGHT 5
-#define LEAST_STUB_WIDTH 0.5
+#define LEAST_STUB_WIDTH 0.2
 
 #define LEAST_LABEL_COLUMNS 4
 #define LEAST_TICK_COLUMNS 12
