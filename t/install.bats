@@ -71,5 +71,5 @@ works() {
 
 @test 'the benchmark runs, and its outputs agree' {
 	command -v mawk >/dev/null && [ -x /usr/bin/time ] || skip 'needs mawk and GNU time'
-	python3 -B "$ROOT/t/bench/bench.py" --work . --scale 0.002 --runs 1 '^folded-merge hosts' | tail -n 1 | grep -q 'mawk + sort'
+	python3 -B "$ROOT/t/bench/bench.py" --work . --scale 0.002 --runs 1 '^folded-merge hosts/' | tail -n 1 | grep -q 'mawk + sort'
 }

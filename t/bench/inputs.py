@@ -5,7 +5,6 @@ import gzip
 import itertools
 import json
 import random
-import shutil
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -62,7 +61,7 @@ class Program:
                 stack.append(self.callees[stack[-1]][choice])
             yield stack
 
-    def spell(self, stack: Stack) -> str:
+    def joined(self, stack: Stack) -> str:
         return ";".join(self.names[function] for function in stack)
 
     def frames(self, layout: str) -> list[str]:
@@ -81,6 +80,7 @@ def lines(make: Callable[[], Iterable[str]]) -> Writer:
     return write
 
 
+DTRACE_HEADING = "CPU     ID                    FUNCTION:NAME\n  0  64091 %32s \n\n" % ":tick-60s"
 TRACERS = {
     "dtrace": ("\n", " " * 14 + "{module}`{name}+{offset:#x}\n", "                3\n"),
     "perf": (
@@ -98,7 +98,7 @@ def traced(tracer: str, shape: str, count: int, seed: int) -> Writer:
         program = Program(shape)
         frames = program.frames(layout)
         if tracer == "dtrace":
-            yield "CPU     ID                    FUNCTION:NAME\n  0  64091 %32s \n\n" % ":tick-60s"
+            yield DTRACE_HEADING
         for stack in program.stacks(count, seed):
             yield start + "".join(frames[function] for function in reversed(stack)) + end
 
@@ -108,7 +108,7 @@ def traced(tracer: str, shape: str, count: int, seed: int) -> Writer:
 def unsorted(shape: str, count: int, seed: int) -> Writer:
     def make() -> Iterator[str]:
         program = Program(shape)
-        return (f"{program.spell(stack)} 1\n" for stack in program.stacks(count, seed))
+        return (f"{program.joined(stack)} 1\n" for stack in program.stacks(count, seed))
 
     return lines(make)
 
@@ -121,7 +121,7 @@ def hosts(files: int, count: int, seed: int) -> Writer:
         path.mkdir()
         for host in range(files):
             sums = collections.Counter(
-                map(program.spell, program.stacks(count, 10**6 * seed + host))
+                map(program.joined, program.stacks(count, 10**6 * seed + host))
             )
             text = "".join(f"{stack} {total}\n" for stack, total in sorted(sums.items()))
             (path / f"{host:05}.folded").write_text(text)
@@ -129,10 +129,11 @@ def hosts(files: int, count: int, seed: int) -> Writer:
     return write
 
 
-def gzipped(source: Path) -> Writer:
+def directory(files: int, writer: Callable[[int], Writer]) -> Writer:
     def write(path: Path) -> None:
-        with source.open("rb") as plain, gzip.open(path, "wb", 6) as packed:
-            shutil.copyfileobj(plain, packed)
+        path.mkdir()
+        for number in range(files):
+            writer(number)(path / f"{number:03}")
 
     return write
 

@@ -1,11 +1,13 @@
 """What the benchmark runs. Commands are for sh, in the directory of the inputs."""
 
+import shlex
 import subprocess
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 import inputs
+import recorded
 from inputs import Writer
 
 
@@ -54,10 +56,22 @@ def all_inputs(work: Path, scale: float, seed: int) -> dict[str, Writer]:
         }
 
     return {
+        "linux.dtrace": recorded.kernel_dtrace(n(490_000), seed),
+        "linux.dtrace.gz": made_by("gzip <linux.dtrace"),
+        "linux.dtrace.zst": made_by("zstd -q <linux.dtrace"),
+        "linux-2m.dtrace": recorded.kernel_dtrace(5_000, seed),
+        "linux-hosts": inputs.directory(n(100), lambda i: recorded.kernel_dtrace(5_000, seed + i)),
+        "node.perf": recorded.node_perf(n(60_000), seed),
+        "node.perf.gz": made_by("gzip <node.perf"),
+        "compiler.pb.gz": made_by(f"cat {shlex.quote(str(recorded.COMPILER))}"),
+        "compiler.pb.zst": made_by("gzip -d <compiler.pb.gz | zstd -q"),
+        "compiler.folded": made_by("pprof2folded --type samples compiler.pb.gz"),
+        "compiler-hosts": recorded.folded_hosts(work / "compiler.folded", max(n(43), 3), seed),
+        "compiler-pprof": recorded.pprof_hosts(max(n(100), 3), seed),
         "kernel.dtrace": inputs.traced("dtrace", "kernel", n(300_000), seed),
         "browser.dtrace": inputs.traced("dtrace", "browser", n(50_000), seed),
         "deep.dtrace": inputs.traced("dtrace", "deep", n(12_000), seed),
-        "kernel.dtrace.gz": inputs.gzipped(work / "kernel.dtrace"),
+        "kernel.dtrace.gz": made_by("gzip <kernel.dtrace"),
         "2m.dtrace": inputs.traced("dtrace", "kernel", 2_400, seed),
         "2k.dtrace": inputs.traced("dtrace", "kernel", 3, seed),
         "kernel.perf": inputs.traced("perf", "kernel", n(120_000), seed),
@@ -67,7 +81,7 @@ def all_inputs(work: Path, scale: float, seed: int) -> dict[str, Writer]:
         "small-files": inputs.hosts(n(20_000), 8, seed),
         "browser.folded": inputs.unsorted("browser", n(100_000), seed),
         "deep.folded": inputs.unsorted("deep", n(22_000), seed),
-        "browser.folded.gz": inputs.gzipped(work / "browser.folded"),
+        "browser.folded.gz": made_by("gzip <browser.folded"),
         "2m.folded": inputs.unsorted("kernel", 7_000, seed),
         "2k.folded": inputs.unsorted("kernel", 7, seed),
         "merged.folded": made_by("folded-merge hosts"),
@@ -88,8 +102,9 @@ SUM = (
     "mawk '{ sums[substr($0, 1, length($0) - length($NF) - 1)] += $NF }"
     " END { for (stack in sums) print stack, sums[stack] }'"
 )
+ROOT_TOTAL = "grep -o '<title>all ([0-9,]*'"
 # Some peers cut argument lists off.
-TIDY = "folded-filter --no-args"
+TIDY = "folded-filter --no-args --type samples/count"
 
 
 def inferno(tool: str, operands: str, view: str = TIDY) -> Peer:
@@ -100,9 +115,68 @@ def mawk_and_sort(operands: str) -> Peer:
     return Peer("mawk + sort", "mawk", f"{SUM} {operands} | LC_ALL=C sort", "folded-merge")
 
 
+def unpacked(tool: str, name: str) -> Peer:
+    command = f"{tool} {name} | inferno-collapse-dtrace"
+    return Peer(f"{tool} | inferno", "inferno-collapse-dtrace", command, TIDY, TIDY)
+
+
+def pyroscope(operands: str) -> Peer:
+    """A program that puts each file in Pyroscope's tree, merges those, and prints the result."""
+    return Peer("Pyroscope", "pyroscope-merge", f"pyroscope-merge {operands}", TOTAL, TOTAL)
+
+
 def ruby(name: str, load: str, our_view: str = TOTAL) -> Peer:
     script = f'd = {load}; puts d[:samples] || d["samples"]'
     return Peer(f"Ruby's {name}", "ruby", f"ruby -rjson -e '{script}'", our_view=our_view)
+
+
+def recorded_text() -> list[Job]:
+    plain, perf, hosts = "dtrace2folded linux.dtrace", "perf2folded node.perf", "compiler-hosts"
+    small, folded = "linux-2m.dtrace", "compiler.folded"
+    return [
+        Job(plain, "linux.dtrace", inferno("collapse-dtrace", "linux.dtrace")),
+        *(
+            Job(command, "linux.dtrace", unpacked(tool, f"linux.dtrace{suffix}"), plain)
+            for command, tool, suffix in (
+                ("cat linux.dtrace | dtrace2folded", "cat", ""),
+                (f"{plain}.gz", "zcat", ".gz"),
+                (f"{plain}.zst", "zstdcat", ".zst"),
+            )
+        ),
+        Job("dtrace2folded linux-hosts", "linux-hosts"),
+        Job("find linux-hosts/ -type f | xargs dtrace2folded", "linux-hosts"),
+        Job(f"dtrace2folded {small}", small, inferno("collapse-dtrace", small)),
+        Job(perf, "node.perf", inferno("collapse-perf", "node.perf", TOTAL)),
+        Job(f"{perf}.gz", "node.perf", same_as=perf),
+        Job("any2folded linux.dtrace", "linux.dtrace", same_as=plain),
+        Job("cat linux.dtrace | any2folded", "linux.dtrace", same_as=plain),
+        Job("any2folded linux.dtrace.gz", "linux.dtrace", same_as=plain),
+        Job("any2folded linux.dtrace.zst", "linux.dtrace", same_as=plain),
+        Job("any2folded linux-hosts", "linux-hosts", same_as="dtrace2folded linux-hosts"),
+        Job(f"any2folded {small}", small, same_as=f"dtrace2folded {small}"),
+        Job(f"folded-merge {hosts}", hosts, pyroscope(f"{hosts}/*")),
+        Job(f"folded-trim {hosts}", hosts, pyroscope(f"-n 8192 {hosts}/*")),
+        Job(f"folded2svg {folded}", folded, inferno("flamegraph", folded, ROOT_TOTAL)),
+        Job(f"folded-stat {hosts} {hosts}", hosts),
+        Job(f"folded2tree --format=text {folded}", folded),
+        Job(f"folded2tree --format=arrow {folded}", folded),
+    ]
+
+
+def recorded_pprof() -> list[Job]:
+    lines, trim = "pprof2folded --lines", "pprof-trim compiler.pb.gz"
+    pprof = Peer("pprof -proto", "pprof", "pprof -proto compiler-pprof/*", lines, lines)
+    return [
+        Job("pprof-merge compiler-pprof", "compiler-pprof", pprof),
+        Job("pprof2folded compiler-pprof", "compiler-pprof"),
+        Job("pprof-merge compiler.pb.gz", "compiler.pb.gz"),
+        Job(trim, "compiler.pb.gz"),
+        Job("cat compiler.pb.gz | pprof-trim", "compiler.pb.gz", same_as=trim),
+        Job("pprof-trim compiler.pb.zst", "compiler.pb.zst", same_as=trim),
+        Job("pprof-trim --pgo compiler.pb.gz", "compiler.pb.gz"),
+        Job("pprof-trim compiler-pprof", "compiler-pprof"),
+        Job("folded-stat compiler-pprof compiler-pprof", "compiler-pprof"),
+    ]
 
 
 def collapsing() -> list[Job]:
@@ -119,7 +193,7 @@ def collapsing() -> list[Job]:
             inferno("collapse-dtrace", "kernel.dtrace"),
             plain,
         ),
-        Job("dtrace2folded kernel.dtrace.gz", "kernel.dtrace", same_as=plain),
+        Job(f"{plain}.gz", "kernel.dtrace", unpacked("zcat", "kernel.dtrace.gz"), plain),
         Job("dtrace2folded --offsets kernel.dtrace", "kernel.dtrace"),
         Job("dtrace2folded --no-args --no-module browser.dtrace", "browser.dtrace"),
         Job("bpftrace2folded kernel.bpftrace", "kernel.bpftrace"),
@@ -131,9 +205,10 @@ def collapsing() -> list[Job]:
 def merging() -> list[Job]:
     hosts, browser = "folded-merge hosts", "folded-merge browser.folded"
     return [
-        Job(hosts, "hosts", mawk_and_sort("hosts/*")),
+        Job(hosts, "hosts", pyroscope("hosts/*")),
+        Job("folded-merge hosts/*", "hosts", mawk_and_sort("hosts/*")),
         *(
-            Job(f"folded-merge {name}.folded", f"{name}.folded", mawk_and_sort(f"{name}.folded"))
+            Job(f"folded-merge {name}.folded", f"{name}.folded", pyroscope(f"{name}.folded"))
             for name in ("browser", "deep", "2m")
         ),
         Job("cat browser.folded | folded-merge", "browser.folded", same_as=browser),
@@ -156,9 +231,8 @@ def merging() -> list[Job]:
 
 
 def looking() -> list[Job]:
-    root = "grep -o '<title>all ([0-9,]*'"
     return [
-        Job("folded-trim hosts", "hosts"),
+        Job("folded-trim hosts", "hosts", pyroscope("-n 8192 hosts/*")),
         Job("folded-trim --threshold 1 hosts", "hosts"),
         Job("folded-trim wide.folded", "wide.folded"),
         Job("folded-trim chain.folded", "chain.folded"),
@@ -168,15 +242,19 @@ def looking() -> list[Job]:
         Job(
             "folded-diff merged.folded fifth.folded",
             "merged.folded",
-            inferno("diff-folded", "merged.folded fifth.folded", "LC_ALL=C sort"),
+            inferno("diff-folded", "merged.folded fifth.folded", "sed '/^# /d' | LC_ALL=C sort"),
         ),
         Job("folded-diff --report merged.folded fifth.folded", "merged.folded"),
         Job(
             "folded2svg merged.folded",
             "merged.folded",
-            inferno("flamegraph", "merged.folded", root),
+            inferno("flamegraph", "merged.folded", ROOT_TOTAL),
         ),
-        Job("folded2svg deep.folded", "deep.folded", inferno("flamegraph", "deep.folded", root)),
+        Job(
+            "folded2svg deep.folded",
+            "deep.folded",
+            inferno("flamegraph", "deep.folded", ROOT_TOTAL),
+        ),
         *(
             Job(f"folded2tree --format={name} hosts", "hosts")
             for name in ("table", "json", "pyroscope")
@@ -248,5 +326,14 @@ def starting() -> list[Job]:
     ]
 
 
-def all_jobs() -> list[Job]:
-    return collapsing() + merging() + looking() + pprof_and_ruby() + starting()
+def all_jobs() -> dict[str, list[Job]]:
+    """By the title of their table."""
+    return {
+        "Recorded text": recorded_text(),
+        "Recorded pprof": recorded_pprof(),
+        "Generated: collapsing": collapsing(),
+        "Generated: merging": merging(),
+        "Generated: trimming, comparing and drawing": looking(),
+        "Generated: pprof and stackprof": pprof_and_ruby(),
+        "Starting up": starting(),
+    }
