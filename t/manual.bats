@@ -13,7 +13,7 @@ documented() {
 	for program in $PROGRAMS; do
 		"$program" --list-options | cut -f 2 | sed 's/^/--/' | sort >own
 		{ documented "$program" || true; } | cat - common >listed
-		if grep -q -- --no-module own; then documented folded >>listed; fi
+		if grep -q -- --no-module own; then documented names >>listed; fi
 		sort -u listed | diff - own
 	done
 }
