@@ -7,10 +7,10 @@ SANITIZE := -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all
 BATS = BUILD='$(abspath $(BUILD))' $(WITH_PROGRAMS) bats
 
 C_FILES = $(wildcard cmd/*.c lib/*/*.[ch] lib/*/*/*.[ch] t/*/*.[ch])
-SHELL_FILES = $(shell grep -rlE '^.!(/bin/sh|/usr/bin/env (bash|bats))' .ci contrib t) $(wildcard t/*.bash)
+SHELL_FILES = $(shell grep -rlE '^.!(/bin/sh|/usr/bin/env (bash|bats))' .ci contrib t) $(wildcard t/*.bash t/*/*.bash)
 PYTHON_FILES = $(wildcard contrib/*/*.py t/*/*.py)
 
-.PHONY: check check-asan check-tsan check-fuzz check-browser check-spark fuzz lint format bench
+.PHONY: check check-asan check-tsan check-zlib check-arrow check-fuzz check-browser check-spark fuzz lint format bench
 
 $(BUILD)/t/properties: $(patsubst %.c,$(BUILD)/%.o,$(wildcard t/unit/*.c) t/support/scratch.c) $(LIBRARY)
 	$(LINK) -o $@ $^ $(LIBRARIES) $(LDLIBS)
@@ -33,6 +33,9 @@ check-asan: ## run them under AddressSanitizer and UndefinedBehaviorSanitizer
 check-tsan: ## run the threaded ones under ThreadSanitizer
 	SANITIZED=1 $(MAKE) check BUILD=$(BUILD)/tsan CFLAGS='$(SANITIZE) -fsanitize=thread' \
 		SUITES='t/threads.bats t/properties.bats'
+
+check-zlib: ## run those about compressed input without ISA-L
+	$(MAKE) check BUILD=$(BUILD)/zlib ISAL= CFLAGS=-O1 SUITES='t/contract.bats t/properties.bats'
 
 check-browser: all needs-check needs-browser ## test flame graphs in headless Chromium
 	@$(BATS) t/browser
@@ -65,7 +68,7 @@ lint: $(patsubst %.c,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES))) needs-lint ## 
 	shellcheck -x $(SHELL_FILES)
 	flake8 $(PYTHON_FILES)
 	mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/lint/mypy $(wildcard contrib/*/*.py t/bench/*.py)
-	node --check lib/report/flame/flame.js
+	NODE_PATH=/usr/share/nodejs eslint lib/report/flame
 
 format: ## lay the C out as lint wants it
 	clang-format -i $(C_FILES)

@@ -238,8 +238,10 @@ static bool take_work(const struct reading *reading, struct worker *worker)
 		task->is_exhausted = true;
 		return false;
 	}
-	if (source->format->whole)
-		return (task->is_exhausted = true);
+	if (source->format->whole) {
+		task->is_exhausted = true;
+		return true;
+	}
 	worker->bytes += chunk->text.size;
 	size = chunk->is_last ? chunk->text.size
 	                      : source->format->lines->cut(source->state, chunk->text);
