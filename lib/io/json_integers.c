@@ -1,4 +1,4 @@
-#include "formats/stackprof/json_integers.h"
+#include "io/json_integers.h"
 
 #include "base/parallel.h"
 #include "base/word.h"
@@ -13,7 +13,8 @@ struct piece {
 };
 
 struct taking {
-	struct builder *builder;
+	const struct json_handler *handler;
+	void *context;
 	struct span text;
 	size_t taken;
 	bool is_wanted, failed;
@@ -53,8 +54,8 @@ static int on_number(void *context, const char *text, size_t size)
 {
 	struct piece *piece = context;
 
-	return !piece->is_wanted || parse_integer((struct span){ text, size },
-	                                          &piece->values.items[piece->values.count++]);
+	return !piece->is_wanted || json_integer((struct span){ text, size },
+	                                         &piece->values.items[piece->values.count++]);
 }
 
 /* True if `text` may hold nothing but numbers. yajl checks that they are well formed. */
@@ -110,16 +111,18 @@ static bool give_piece(void *context, unsigned worker, size_t index)
 	if (!piece->is_plain)
 		return false;
 	taking->taken += piece->size;
-	taking->failed =
-		!builder_integers(taking->builder, piece->values.items, piece->values.count);
+	taking->failed = !taking->handler->integers(taking->context, piece->values.items,
+	                                            piece->values.count);
 	return !taking->failed;
 }
 
-bool json_take_integers(struct builder *builder, struct span text, unsigned threads, size_t *taken)
+bool json_take_integers(const struct json_handler *handler, void *context, struct span text,
+                        unsigned threads, size_t *taken)
 {
-	struct taking taking = { .builder = builder,
+	struct taking taking = { .handler = handler,
+		                 .context = context,
 		                 .text = text,
-		                 .is_wanted = !builder_ignores(builder) };
+		                 .is_wanted = handler->bulk(context) == JSON_BULK };
 	struct pipeline pipeline = { .count = text.size / PIECE,
 		                     .alone = 1,
 		                     .prepare = parse_piece,
