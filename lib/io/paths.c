@@ -6,6 +6,8 @@
 #include <fnmatch.h>
 #include <sys/stat.h>
 
+#include "io/bundle.h"
+
 struct entry {
 	struct path path;
 	bool is_directory, is_output;
@@ -134,6 +136,9 @@ bool paths_add(struct paths *paths, const char *operand, struct error *error)
 	struct stat status;
 
 	if (strcmp(operand, "-") != 0 && stat(operand, &status) == 0) {
+		if (S_ISDIR(status.st_mode) && is_trace_bundle(operand))
+			return FAIL(error, "%s: this is a .trace bundle of Instruments; %s",
+			            operand, XCTRACE_TABLE_ADVICE);
 		if (S_ISDIR(status.st_mode))
 			return add_directory(paths, operand, error);
 		path.size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;

@@ -5,13 +5,27 @@
 struct series_use *parser_select(struct parser *parser, const char *at, struct span event,
                                  const struct unit *unit)
 {
-	struct series_use *use =
-		ledger_select(&parser->page, parser->profile, parser->file, event, unit);
+	const struct format *format = parser->source->format;
+	struct series_use *use;
 
+	/* A file with events has none until its format names one. */
+	if (format->whole && format->events && !event.size)
+		return NULL;
+	use = ledger_select(&parser->page, parser->profile, parser->file, event, unit);
 	/* A worker meets the chunks of a file in order, so its first line is the earliest. */
 	if (at && !use->line)
 		use->line = chunk_line(&parser->chunk, at);
 	return use;
+}
+
+void parser_take_stacks(struct parser *parser, struct profile *part, uint64_t samples)
+{
+	uint64_t added = parser->profile->added;
+
+	profile_flush(part);
+	profile_add_all(parser->profile, part);
+	parser->profile->added = added + samples;
+	profile_release(part);
 }
 
 void parser_declare(struct parser *parser, const struct unit *unit, enum columns columns)

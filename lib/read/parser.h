@@ -44,6 +44,13 @@ static inline struct position parser_position(const struct parser *parser, uint6
 struct series_use *parser_select(struct parser *parser, const char *at, struct span event,
                                  const struct unit *unit);
 
+/*
+ * Adds the stacks of `part`, which stand for this many `samples`, to the selected series, and
+ * empties it. A whole file is first read into a profile of its own if it may turn out to be bad
+ * after some of its stacks.
+ */
+void parser_take_stacks(struct parser *parser, struct profile *part, uint64_t samples);
+
 /* Says what the whole file turned out to hold, whatever was selected. `unit` may be NULL. */
 void parser_declare(struct parser *parser, const struct unit *unit, enum columns columns);
 
