@@ -8,9 +8,13 @@
 /* Where two probes are equally sure, the earlier row wins. Folded text must come first. */
 #define FORMATS(ROW)                                                                               \
 	ROW(folded)                                                                                \
+	ROW(jfr)                                                                                   \
 	ROW(pprof)                                                                                 \
 	ROW(pyroscope)                                                                             \
+	ROW(v8)                                                                                    \
 	ROW(stackprof)                                                                             \
+	ROW(xctrace)                                                                               \
+	ROW(sample)                                                                                \
 	ROW(bpftrace)                                                                              \
 	ROW(dtrace)                                                                                \
 	ROW(perf)

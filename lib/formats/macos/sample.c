@@ -1,0 +1,246 @@
+/*
+ * The call graph has a tree for each thread. Counts include children, and a level is two columns:
+ *
+ *     Call graph:
+ *         825 Thread_15758523   DispatchQueue_1: com.apple.main-thread  (serial)
+ *         + 825 start  (in libdyld.dylib) + 1  [0x7fff737cf3d5]
+ *         +   820 main  (in rg) + 41  [0x10384b549]
+ *         +   ! 820 read  (in libsystem_kernel.dylib) + 10  [0x7fff73904ef2]
+ *
+ *     Total number in stack (recursive counted multiple, when >=5):
+ */
+#include "base/scan.h"
+#include "formats/macos/macos.h"
+
+#define LEVEL_WIDTH 2
+#define TAB_WIDTH 8
+#define AGAIN "; give the report as sample wrote it"
+
+struct graph {
+	const struct macos_options *options;
+	struct profile profile;
+	struct error *error;
+	bool is_open;           /* the lines are those of a call graph */
+	bool is_complete;       /* a call graph has ended, and no other report has started */
+	size_t margin;          /* the column of a thread's count */
+	struct frames path;     /* from the thread to the last line's frame */
+	ARRAY(uint64_t) selves; /* for each of those, its count less its children's so far */
+	struct buffer name;
+};
+
+/* Adds the stacks of the open frames below `depth`, whose children have all been read. */
+static void close_frames(struct graph *graph, size_t depth)
+{
+	size_t first = !graph->options->by_thread;
+
+	for (; graph->path.count > depth; graph->path.count--) {
+		uint64_t self = graph->selves.items[--graph->selves.count];
+
+		if (self)
+			profile_add(&graph->profile, graph->path.items + first,
+			            graph->path.count - first, WEIGHT(self));
+	}
+}
+
+/* The first 0xHEX after `mark`, or `otherwise`. */
+static struct span hex_after(struct span text, struct span mark, struct span otherwise)
+{
+	const char *at = span_find(text, mark);
+
+	if (!at)
+		return otherwise;
+	text = span_between(at + mark.size, span_end(text));
+	if (!span_starts(text, SPAN("0x")))
+		return otherwise;
+	return span_head(text, 2 + span_leading(span_after(text, 2), is_hex));
+}
+
+/* Takes a module's name and the `)` after it. The name may have parentheses of its own. */
+static struct span take_module(struct span *text)
+{
+	const char *start = text->data;
+	struct span part;
+
+	do
+		part = span_take_until(text, ')');
+	while (text->size && !span_starts(*text, SPAN(" +")) && !span_starts(*text, SPAN("  ")));
+	return span_between(start, span_end(part));
+}
+
+/* The first `mark` in `text`, or NULL. A mark is two spaces, a bracket and more. */
+static const char *find_mark(struct span text, struct span mark)
+{
+	const char *at = text.data;
+
+	/* Names seldom have a bracket, so memchr() beats a search for all of it. */
+	while ((at = memchr(at, mark.data[2], (size_t)(span_end(text) - at)))) {
+		if (at - text.data >= 2 && span_starts(span_between(at - 2, span_end(text)), mark))
+			return at - 2;
+		at++;
+	}
+	return NULL;
+}
+
+/*
+ *     main  (in rg) + 41,57  [0x10384b549,0x10384b559]  main.rs:12
+ *     ???  (in Shop Helper (GPU))  load address 0x1073ea000 + 0x65601  [0x10744f601]
+ *     ???  (in <unknown binary>)  [0x10d3c81e4]
+ */
+static uint32_t name_frame(struct graph *graph, struct span text)
+{
+	const struct span in = SPAN("  (in ");
+	const char *module_mark = find_mark(text, in);
+	const char *end = module_mark ? module_mark : find_mark(text, SPAN("  [0x"));
+	struct span function = span_between(text.data, end ? end : span_end(text));
+	struct span rest = span_after(text, function.size), module = SPAN("");
+
+	if (span_skip(&rest, in))
+		module = take_module(&rest);
+	if (span_equal(module, SPAN("<unknown binary>")))
+		module.size = 0;
+	if (span_equal(function, SPAN("???"))) {
+		function = hex_after(rest, SPAN("["), function);
+		if (module.size)
+			function = hex_after(rest, SPAN(" + "), function);
+	}
+	return macos_frame(&graph->profile, module, function, &graph->name);
+}
+
+/* Takes the blanks and the marks that draw the tree, and returns their width. */
+static size_t take_indent(struct span *line)
+{
+	static const bool is_indent[256] = {
+		[' '] = true, ['+'] = true, ['!'] = true, [':'] = true, ['|'] = true
+	};
+	size_t size = 0, tabs_width = 0;
+
+	for (;; size++) {
+		/* The LF after the line stops this. */
+		while (is_indent[(uint8_t)line->data[size]])
+			size++;
+		if (size >= line->size || line->data[size] != '\t')
+			break;
+		tabs_width += TAB_WIDTH - 1 - (size + tabs_width) % TAB_WIDTH;
+	}
+	*line = span_after(*line, size);
+	return size + tabs_width;
+}
+
+static bool read_node(struct graph *graph, size_t column, struct span text)
+{
+	struct span rest = text;
+	size_t depth;
+	uint64_t count;
+
+	if (!span_to_u64(span_take_word(&rest), &count) || count > INT64_MAX ||
+	    !(rest = span_trim_start(rest)).size)
+		return FAIL(graph->error, "expected a count and a frame, not '%s'" AGAIN,
+		            EXCERPT(text));
+	if (!graph->path.count)
+		graph->margin = column;
+	depth = (column - graph->margin) / LEVEL_WIDTH;
+	if (column != graph->margin + depth * LEVEL_WIDTH || depth > graph->path.count ||
+	    (!depth && find_mark(rest, SPAN("  (in "))))
+		return FAIL(graph->error, "the indent of '%s' fits no line above it" AGAIN,
+		            EXCERPT(text));
+	close_frames(graph, depth);
+	if (depth && count > ARRAY_LAST(graph->selves))
+		return FAIL(graph->error, "with '%s', children count more than their parent" AGAIN,
+		            EXCERPT(text));
+	if (depth)
+		ARRAY_LAST(graph->selves) -= count;
+	ARRAY_PUSH(graph->path,
+	           depth ? name_frame(graph, rest) : profile_frame(&graph->profile, rest));
+	ARRAY_PUSH(graph->selves, count);
+	return true;
+}
+
+static bool ends_graph(struct span text)
+{
+	return span_starts(text, SPAN("Total number in stack")) ||
+	       span_starts(text, SPAN("Sort by top of stack")) ||
+	       span_starts(text, SPAN("Binary Images:"));
+}
+
+static bool read_line(struct graph *graph, struct span line)
+{
+	size_t column;
+
+	line = span_trim_end(line);
+	column = take_indent(&line);
+	if (!graph->is_open) {
+		graph->is_open = span_equal(line, SPAN("Call graph:"));
+		if (graph->is_open || span_starts(line, SPAN("Analysis of sampling ")))
+			graph->is_complete = false;
+		return true;
+	}
+	if (!ends_graph(line))
+		return !line.size || read_node(graph, column, line);
+	close_frames(graph, 0);
+	graph->is_open = false;
+	graph->is_complete = true;
+	return true;
+}
+
+static bool read_chunk(struct graph *graph, const struct chunk *chunk, uint64_t *number)
+{
+	struct lines lines;
+	struct span line;
+
+	lines_start(&lines, chunk->text);
+	for (*number = chunk->first_line; lines_next(&lines, &line); ++*number) {
+		bool is_cut = chunk->lacks_newline && !lines_rest(&lines).size;
+
+		/* A line that is cut short would be blamed for the wrong fault. */
+		if (!read_line(graph, line) && !is_cut)
+			return false;
+	}
+	return true;
+}
+
+static bool read_reports(struct graph *graph, struct input *input, uint64_t *line)
+{
+	struct chunker chunker = { .input = input, .step = CHUNK_SIZE };
+	struct buffer room = { 0 };
+	struct chunk chunk = { 0 };
+	bool ok = true;
+
+	while (ok && !chunk.is_last) {
+		*line = chunker.lines + 1;
+		ok = chunker_fill(&chunker, &room, &chunk, graph->error) &&
+		     read_chunk(graph, &chunk, line);
+		if (ok)
+			chunker_consume(&chunker, &chunk, chunk.text.size);
+	}
+	chunker.input = NULL; /* the driver closes it */
+	chunker_release(&chunker);
+	buffer_release(&room);
+	if (!ok || graph->is_complete)
+		return ok;
+	*line = graph->is_open ? *line - 1 : 0;
+	return FAIL(
+		graph->error, "%s" AGAIN,
+		graph->is_open
+			? "the call graph is truncated: no 'Total number in stack' follows it"
+			: "there is no 'Call graph:', so it is truncated or no report of sample");
+}
+
+static bool load_reports(struct parser *parser, struct input *input, uint64_t *line)
+{
+	struct graph graph = { .options = parser->options, .error = &parser->error };
+	bool ok = read_reports(&graph, input, line);
+
+	if (ok)
+		parser_take_stacks(parser, &graph.profile, graph.profile.added);
+	profile_release(&graph.profile);
+	ARRAY_RELEASE(graph.path);
+	ARRAY_RELEASE(graph.selves);
+	buffer_release(&graph.name);
+	return ok;
+}
+
+const struct format sample_format = {
+	.probe = &sample_probe,
+	.defaults = &(const struct macos_options){ 0 },
+	.whole = &(const struct file_format){ .load = load_reports },
+};

@@ -1,0 +1,152 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2016 # Java's names have dollars
+
+load helper
+
+JDK17=$DATA/jfr/shop-jdk17.jfr.gz
+JDK25=$DATA/jfr/shop-jdk25-cputime.jfr.gz
+
+# made PYTHON: prints the bytes of an expression. ONE is pools with the stack trace 1, which is f.
+made() {
+	PYTHONPATH=$ROOT/t/support python3 -BSc "
+from jfr import *
+ONE = {'jdk.types.Method': [b'\0' + string(b'f')], 'jdk.types.StackTrace': [b'\0\1\1']}
+SAMPLE = [('jdk.ExecutionSample', b'\1', 1)]
+sys.stdout.buffer.write($1)"
+}
+
+# overwrite FILE OFFSET BYTES
+overwrite() {
+	printf %b "$3" | dd of="$1" bs=1 seek="$2" conv=notrunc 2>/dev/null
+}
+
+# The totals are those of the JDK's `jfr print`.
+@test 'cpu is the default, and notes name the other events and the cut stacks' {
+	jfr2folded "$JDK17" >out 2>notes
+	total <out | prints 69
+	grep -q "event 'alloc' left out.*--event chooses): 60," notes
+	grep -q "event 'lock' left out.*: 37," notes
+	grep -q 'stackdepth.*: 12,' notes
+	grep -q '^Shop.größe𝒳;Shop.größe𝒳;' out
+	any2folded "$JDK17" | cmp - out
+	jfr2folded "$JDK25" | total | prints 36
+}
+
+@test '--event chooses, and sets the unit' {
+	jfr2folded --event lock "$JDK17" 2>notes | prints '# delay/nanoseconds 0' 'Shop.main;Shop.pay 454892697' \
+		'java.lang.Thread.run;Shop$$Lambda.run;Shop.lambda$main$0;Shop.pay 376477326'
+	prints <notes
+	jfr2folded -e alloc "$JDK17" >out
+	head -n 1 out | prints '# alloc_space/bytes 0'
+	total <out | prints 449321232
+	any2folded --type alloc_space "$JDK17" | cmp - out
+	refuses "no event 'wall'; the input has 'cpu', 'alloc', 'lock'" jfr2folded -e wall "$JDK17"
+	refuses 'does not convert' jfr2folded -e alloc -e lock "$JDK17"
+}
+
+@test '--lines and --by-thread' {
+	jfr2folded -e lock --lines --by-thread "$JDK17" | prints_stacks \
+		'cashier;java.lang.Thread.run:840;Shop$$Lambda.run;Shop.lambda$main$0:12;Shop.pay:9 376477326' \
+		'main;Shop.main:14;Shop.pay:9 454892697'
+}
+
+@test "async-profiler's native frames are bare, and its wall samples are weighed" {
+	jfr2folded "$DATA/jfr/async-profiler-wall.jfr.gz" >out
+	total <out | prints 6980
+	grep -q '^clone3;start_thread;thread_native_entry;Thread::call_run;' out
+	grep -q ';demo.App$$Lambda.run;.*;java.lang.Thread.sleep;JVM_Sleep;' out
+}
+
+@test 'each form of a hidden class loses its suffix, and no other name does' {
+	made "chunk({
+		'java.lang.Class': [string(name) for name in b'''a.A\$\$Lambda\$93+0x00007f576c008880/299644693
+			a.A\$\$Lambda/0x0000000084046a28 a/A\$\$Lambda\$5.0x00007f37 a/A\$\$Lambda\$5/12 a/Form\$MH.0x7f a/A\$1 a/face a/B2'''.split()],
+		'jdk.types.Method': [varint(key) + string(b'f') for key in range(1, 9)],
+		'jdk.types.StackTrace': [b'\0' + array([varint(key) for key in range(8, 0, -1)])]}, SAMPLE)" | jfr2folded | tr ';' '\n' |
+		prints 'a.A$$Lambda.f' 'a.A$$Lambda.f' 'a.A$$Lambda.f' 'a.A$$Lambda.f' 'a.Form$MH.f' 'a.A$1.f' a.face.f 'a.B2.f 1'
+}
+
+@test 'strings of every encoding, missing methods and missing stacks' {
+	made "chunk({
+		'java.lang.String': [string(b'pooled')],
+		'jdk.types.Method': [b'\0\2\1', b'\0\5\1\xe9', b'\0\4' + array([varint(0xd835), varint(0xdcb3), varint(0xd835)]), b'\0' + string(b'a\xc0\x80b')],
+		'jdk.types.StackTrace': [b'\0\5' + varint(2**64 - 1) + b'\4\3\2\1']},
+		SAMPLE + [('jdk.ExecutionSample', b'\0', 2)])" | jfr2folded | prints '[empty] 2' 'pooled;é;𝒳�;a b;[unknown] 1'
+}
+
+@test 'TLAB events serve only without allocation samples, and ticks become nanoseconds' {
+	types="{**TYPES, **{'jdk.' + name: 'stackTrace:*jdk.types.StackTrace allocationSize:long ' + field + ':long' for name, field in
+		[('ObjectAllocationSample', 'weight'), ('ObjectAllocationInNewTLAB', 'tlabSize'), ('ObjectAllocationOutsideTLAB', 'x'), ('ThreadPark', 'duration')]}}"
+	tlabs="[('jdk.ObjectAllocationInNewTLAB', b'\1\1\2', 1), ('jdk.ObjectAllocationOutsideTLAB', b'\1\4\10', 1)]"
+	made "chunk(ONE, $tlabs, $types)" >tlabs
+	jfr2folded tlabs | prints '# alloc_space/bytes 0' 'f 6'
+	made "chunk(ONE, $tlabs + [('jdk.ObjectAllocationSample', b'\1\1\100', 1)], $types)" | jfr2folded | prints_stacks 'f 64'
+	made "chunk(ONE, [('jdk.ThreadPark', b'\1\0' + varint(3 * 10**18), 1)], $types, 3 * 10**9)" | jfr2folded | prints_stacks 'f 1000000000000000000'
+	# A file without cpu samples adds nothing to one that has some.
+	jfr2folded tlabs "$JDK17" | cmp - <(jfr2folded "$JDK17")
+}
+
+@test 'a file without such events says what it has' {
+	made "chunk(ONE, [('a.Throw', b'\1', 3)], {**TYPES, 'a.Throw': 'stackTrace:*jdk.types.StackTrace'})" | jfr2folded 2>notes | prints_stacks
+	grep -q 'no cpu, wall, alloc or lock events, only 3 a.Throw' notes
+}
+
+@test 'joined recordings give their sum, on any number of threads' {
+	gzip -dc "$JDK17" "$JDK25" "$JDK17" "$JDK25" >joined
+	jfr2folded "$JDK17" "$JDK25" "$JDK17" "$JDK25" >wanted
+	jfr2folded -j 1 <joined 2>notes | cmp - wanted
+	jfr2folded -j 3 < <(cat joined) 2>other-notes | cmp - wanted
+	cmp notes other-notes
+	cat "$JDK17" "$JDK25" "$JDK17" "$JDK25" | jfr2folded | cmp - wanted
+}
+
+@test 'memory follows a chunk and not the file' {
+	needs_plain_build
+	gzip -dc "$JDK17" >one
+	for _ in {1..20}; do cat one; done >twenty
+	for _ in {1..20}; do cat twenty; done | capped 30000 jfr2folded -j 2 | total | prints $((400 * 69))
+}
+
+@test 'an unfinished chunk is read up to its last flush, or left out if there was none' {
+	made 'chunk(ONE, SAMPLE)' | tee whole running >unflushed
+	overwrite running 64 '\3'
+	# The JDK's checkpoints hold copies of the header, which start no chunk.
+	{ head -c 70000 /dev/zero && printf '\1\1\104' && head -c 68 whole; } | tee -a running >>unflushed
+	overwrite unflushed 8 '\0\0\0\0\100\0\0\0\0\0\0\0\0\0\0\0'
+	cat running whole running | jfr2folded 2>notes | prints 'f 3'
+	grep -q 'up to their last flush: 2' notes
+	cat whole unflushed whole unflushed | jfr2folded 2>notes | prints 'f 2'
+	grep -q 'unfinished chunks left out.*: 2' notes
+	refuses 'unfinished.*stop or dump' jfr2folded unflushed
+}
+
+@test 'a cut file is an error, and is skipped whole if lenient' {
+	gzip -dc "$JDK17" >one
+	{ cat one && head -c 5000 one; } >short
+	refuses 'short: at byte 115850: the chunk is truncated, to 5000 of its 115850 bytes' jfr2folded short
+	refuses 'header is truncated' jfr2folded < <(head -c 30 one)
+	refuses 'at byte 115850: not a JFR chunk' jfr2folded < <(cat one && echo more)
+	jfr2folded --lenient short "$JDK25" | cmp - <(jfr2folded "$JDK25")
+	refuses 'format 0.9' jfr2folded < <(printf 'FLR\0\0\0\0\11')
+	refuses 'read it with jfr2folded' pprof2folded one
+}
+
+@test 'huge counts and lengths, unknown types and types that contain themselves are errors' {
+	needs_plain_build
+	bad() { made "$2" >bad && refuses "bad: at byte [0-9]+: .*$1" capped 30000 jfr2folded bad; }
+	bad 'a count overruns' "chunk({'jdk.types.StackTrace': [b'\0' + varint(2**40)]}, [])"
+	bad 'a count overruns' "chunk({'java.lang.String': [b'\3' + varint(2**64 - 1)]}, [])"
+	bad 'unknown encoding' "chunk({'java.lang.String': [b'\6']}, [])"
+	bad 'overruns its event' "chunk(ONE, [('jdk.ExecutionSample', b'\200', 1)])"
+	bad 'pool of constants has an unknown type' "chunk({'a.Missing': [b'']}, [])"
+	bad 'field has an unknown type' "chunk({}, [], {'a.A': 'b:a.Missing'})"
+	bad 'contains itself' "chunk({'a.A': [b'']}, [], {'a.A': 'b:a.B', 'a.B': 'a:a.A'})"
+	bad 'without fields' "chunk({'a.A': [b'']}, [], {'a.A': 'b:a.B', 'a.B': ''})"
+	made 'chunk(ONE, SAMPLE)' | tee empty-event long >huge
+	overwrite empty-event 68 '\0'
+	refuses "at byte 68: an event's size" jfr2folded empty-event
+	overwrite long 12 '\177'
+	refuses truncated capped 30000 jfr2folded long
+	overwrite huge 8 '\177'
+	refuses 'limit of 2 GiB' jfr2folded huge
+}
