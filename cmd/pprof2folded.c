@@ -1,5 +1,6 @@
 /* pprof2folded: print pprof profiles as folded stacks. */
 #include "cli/profiles.h"
+#include "formats/pprof/listing.h"
 #include "formats/pprof/to_folded.h"
 
 static const struct about about = {
@@ -16,22 +17,31 @@ int main(int argc, char **argv)
 	const struct cli_option options[] = {
 		CLI_TEXT(0, "type", &type, "NAME", "the sample type (default: the profile's own)"),
 		CLI_FLAG(0, "list-types", &list_types, "list the sample types instead"),
+		CLI_FLAG(0, "list-labels", &import.labels.lists, "list the labels and their weights instead"),
 		CLI_FLAG(0, "lines", &import.lines, "add the file and line to each frame"),
-		CLI_LIST(0, "label-root", &import.label_roots, "KEY",
+		CLI_LIST(0, "label-root", &import.labels.roots, "KEY",
 		         "make this label a root frame, KEY=VALUE"),
-		CLI_LIST(0, "where", &import.where, "KEY=VALUE",
+		CLI_LIST(0, "where", &import.labels.where, "KEY=VALUE",
 		         "take only samples with this label"),
 		CLI_END,
 	};
 	struct cli *cli = cli_start(&about, options, argc, argv);
 	struct read_plan plan = cli_plan(&pprof_format, &import, &type);
+	struct profile *profile;
 
-	for (size_t i = 0; i < import.where.count; i++)
-		if (!strchr(import.where.items[i], '='))
-			cli_usage(cli, "--where needs KEY=VALUE, not '%s'", import.where.items[i]);
+	for (size_t i = 0; i < import.labels.where.count; i++)
+		if (!strchr(import.labels.where.items[i], '='))
+			cli_usage(cli, "--where needs KEY=VALUE, not '%s'", import.labels.where.items[i]);
+	if (list_types && import.labels.lists)
+		cli_usage(cli, "--list-types and --list-labels cannot both be used");
 	if (list_types) {
 		cli_check(cli, pprof_list_types(&cli->job, &cli_output(cli)->pending, &cli->error));
 		cli_finish(cli, EXIT_SUCCESS);
 	}
-	cli_finish_folded(cli, cli_read_plan(cli, &cli->job, &plan, cli_new_profile(cli)));
+	profile = cli_read_plan(cli, &cli->job, &plan, cli_new_profile(cli));
+	if (!import.labels.lists)
+		cli_finish_folded(cli, profile);
+	cli_sort(cli, profile);
+	pprof_list_labels(profile, cli_output(cli));
+	cli_finish(cli, EXIT_SUCCESS);
 }

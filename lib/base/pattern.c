@@ -4,7 +4,8 @@
 #include <pcre2.h>
 
 struct pattern {
-	const char *source;
+	const char *source;     /* for messages */
+	struct excerpt excerpt; /* holds that, if it is not borrowed */
 	pcre2_code *code;
 	pcre2_match_data *match;
 	struct buffer replacement;
@@ -43,6 +44,25 @@ struct pattern *pattern_new(const char *source, struct error *error)
 
 	pattern->source = source;
 	if (compile(pattern, span_of(source), 0, error))
+		return pattern;
+	pattern_free(pattern);
+	return NULL;
+}
+
+struct pattern *pattern_new_whole(struct span source, struct error *error)
+{
+	struct pattern *pattern = memory_zeroed(1, sizeof *pattern);
+	struct buffer anchored = { 0 };
+	bool ok;
+
+	pattern->excerpt = excerpt_of(source);
+	pattern->source = pattern->excerpt.text;
+	buffer_add(&anchored, SPAN("^(?:"));
+	buffer_add(&anchored, source);
+	buffer_add(&anchored, SPAN(")$"));
+	ok = compile(pattern, buffer_span(&anchored), PCRE2_DOLLAR_ENDONLY, error);
+	buffer_release(&anchored);
+	if (ok)
 		return pattern;
 	pattern_free(pattern);
 	return NULL;

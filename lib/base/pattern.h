@@ -10,6 +10,9 @@ struct pattern;
 /* NULL if `source` is no valid pattern. */
 MUST_CHECK struct pattern *pattern_new(const char *source, struct error *error);
 
+/* The same for a pattern that must match a whole name. `source` is not borrowed. */
+MUST_CHECK struct pattern *pattern_new_whole(struct span source, struct error *error);
+
 /* The same for sed's `s/RE/TEXT/FLAGS`, with any delimiter, \1 or $1, and the flags g and i. */
 MUST_CHECK struct pattern *pattern_new_substitution(const char *command, struct error *error);
 

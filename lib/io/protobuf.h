@@ -1,5 +1,4 @@
-/* Steps over the fields of a pprof message without decoding them, to see where one starts or ends.
- */
+/* Steps over the fields of a pprof message without decoding them, to see where messages end. */
 #ifndef IO_PROTOBUF_H
 #define IO_PROTOBUF_H
 

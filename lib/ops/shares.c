@@ -92,7 +92,7 @@ static void add_site(struct counting *counting, const Wire__Profile *wire,
 }
 
 /* Location i from the leaf gets (i + 1) times the value, and the root nothing, as in gVisor. */
-static bool count_pprof_sites(void *context, const Wire__Profile *wire, struct position position,
+static bool count_pprof_sites(void *context, Wire__Profile *wire, struct position position,
                               struct error *error)
 {
 	struct counting *counting = context;

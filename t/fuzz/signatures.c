@@ -9,7 +9,6 @@ void fuzz(struct span input)
 	if (signatures_parse(&signatures, input, "rules", &error))
 		for (size_t i = 0; i < signatures.by_prefix.count; i++)
 			require(signatures_for_function(&signatures,
-			                                signatures.by_prefix.items[i].prefix)
-			                ->value.size > 0);
+			                                signatures.by_prefix.items[i].prefix) > 0);
 	signatures_release(&signatures);
 }

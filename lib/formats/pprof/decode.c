@@ -6,6 +6,9 @@
 
 #define DAMAGED "; the file is damaged or truncated"
 
+/* Matching columns by name is quadratic. */
+#define MOST_TYPES 1024
+
 /* The ids of one table. They are looked up only if they are not 1, 2, 3... already. */
 struct id_table {
 	const char *noun;
@@ -49,16 +52,22 @@ static bool add_id(struct id_table *table, uint64_t id, struct error *error)
 	            table->noun, id);
 }
 
+/* One more than the index of the entry with this id; 0 if there is none. */
+static ALWAYS_INLINE uint64_t renumber(const struct id_table *table, uint64_t id)
+{
+	uint64_t index = table->is_sparse ? interner_find(&table->sparse, (struct span){ (char *)&id, sizeof id }) : id - 1;
+
+	return index < table->count ? index + 1 : 0;
+}
+
 static ALWAYS_INLINE bool resolve(const struct id_table *table, uint64_t *id, struct error *error)
 {
-	uint64_t index = table->is_sparse ? interner_find(&table->sparse,
-	                                                  (struct span){ (char *)id, sizeof *id })
-	                                  : *id - 1;
+	uint64_t dense = renumber(table, *id);
 
-	if (UNLIKELY(index >= table->count))
+	if (UNLIKELY(!dense))
 		return FAIL(error, "dangling id: %s %" PRIu64 " is used but not defined" DAMAGED,
 		            table->noun, *id);
-	*id = index + 1;
+	*id = dense;
 	return true;
 }
 
@@ -83,6 +92,8 @@ static bool check_header(const struct checker *checker)
 		FAIL(checker->error,
 	             "the string table is missing, or does not start with an empty string" DAMAGED);
 
+	if (wire->n_types > MOST_TYPES)
+		return FAIL(checker->error, "more than the limit of %d sample types", MOST_TYPES);
 	for (size_t i = 0; ok && i < wire->n_types; i++)
 		ok = check_type(checker, wire->types[i]);
 	for (size_t i = 0; ok && i < wire->n_comments; i++)
@@ -113,15 +124,17 @@ static bool check_location(struct checker *checker, Wire__Location *location)
 		if (location->lines[i]->function_id &&
 		    !resolve(&checker->functions, &location->lines[i]->function_id, checker->error))
 			return false;
-	return add_id(&checker->locations, location->id, checker->error) &&
-	       (!location->mapping_id ||
-	        resolve(&checker->mappings, &location->mapping_id, checker->error));
+	location->mapping_id = renumber(&checker->mappings, location->mapping_id);
+	return add_id(&checker->locations, location->id, checker->error);
 }
 
 static bool check_sample(const struct checker *checker, Wire__Sample *sample)
 {
+	/* Nearly all writers number their locations from 1, and then nothing has to change. */
+	uint64_t unchanged = checker->locations.is_sparse ? 0 : checker->locations.count;
+
 	for (size_t i = 0; i < sample->n_location_ids; i++)
-		if (!resolve(&checker->locations, &sample->location_ids[i], checker->error))
+		if (sample->location_ids[i] - 1 >= unchanged && !resolve(&checker->locations, &sample->location_ids[i], checker->error))
 			return false;
 	for (size_t i = 0; i < sample->n_labels; i++) {
 		const Wire__Label *label = sample->labels[i];
@@ -152,7 +165,7 @@ static bool check_profile(struct checker *checker)
 	return ok;
 }
 
-const Wire__Profile *pprof_decode(struct span message, struct arena *arena, struct error *error)
+Wire__Profile *pprof_decode(struct span message, struct arena *arena, struct error *error)
 {
 	ProtobufCAllocator allocator = { allocate, leave_to_arena, arena };
 	struct checker checker = {
@@ -174,11 +187,4 @@ const Wire__Profile *pprof_decode(struct span message, struct arena *arena, stru
 	interner_release(&checker.locations.sparse);
 	interner_release(&checker.functions.sparse);
 	return ok ? checker.wire : NULL;
-}
-
-const Wire__Function *wire_function(const Wire__Profile *wire, const Wire__Line *line)
-{
-	static const Wire__Function nameless = WIRE__FUNCTION__INIT;
-
-	return line->function_id ? wire->functions[line->function_id - 1] : &nameless;
 }

@@ -10,9 +10,10 @@
 
 /*
  * The result lives in `arena`, and is NULL on failure. Its ids are renumbered: each is one more
- * than its entry's index, and 0 still means none. It has at least the empty string.
+ * than its entry's index, and 0 still means none. A mapping that is not defined
+ * becomes none. It has at least the empty string.
  */
-MUST_CHECK const Wire__Profile *pprof_decode(struct span message, struct arena *arena,
+MUST_CHECK Wire__Profile *pprof_decode(struct span message, struct arena *arena,
                                              struct error *error);
 
 static inline struct span wire_string(const Wire__Profile *wire, int64_t index)
@@ -28,6 +29,17 @@ static inline const Wire__Location *wire_location(const Wire__Profile *wire, uin
 }
 
 /* A function of no name, if the line has none. */
-const Wire__Function *wire_function(const Wire__Profile *wire, const Wire__Line *line);
+static inline const Wire__Function *wire_function(const Wire__Profile *wire, const Wire__Line *line)
+{
+	static const Wire__Function nameless = WIRE__FUNCTION__INIT;
+
+	return line->function_id ? wire->functions[line->function_id - 1] : &nameless;
+}
+
+/* The string index of the function's name, or of its system name if it has no other. */
+static inline int64_t wire_function_name(const Wire__Profile *wire, const Wire__Function *function)
+{
+	return wire->strings[function->name].len ? function->name : function->system_name;
+}
 
 #endif

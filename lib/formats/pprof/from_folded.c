@@ -7,7 +7,7 @@
 /* What a name has become. */
 struct known_frame {
 	uint32_t location; /* 0 until it is used */
-	const struct signature_rule *rule;
+	uint32_t signature;
 };
 
 struct exporter {
@@ -15,8 +15,7 @@ struct exporter {
 	const struct profile *profile;
 	const struct export_options *options;
 	struct known_frame *known;
-	struct interner signatures; /* those met so far */
-	struct frames label_sets;   /* for each of them */
+	uint32_t *label_sets; /* for each signature, or NO_ID until it is used */
 	struct pprof_batch samples;
 	int64_t values[HASH_BATCH]; /* of those */
 	struct buffer record;
@@ -73,33 +72,30 @@ static struct pprof_label text_label(struct pprof *pprof, struct key_value pair)
 	return (struct pprof_label){ .key = key, .text = pprof_add_text(pprof, pair.value) };
 }
 
-static uint32_t labels_with(struct exporter *exporter, struct span signature)
+static uint32_t labels_with(struct exporter *exporter, uint32_t signature)
 {
-	uint32_t id = interner_add(&exporter->signatures, signature);
+	const struct export_options *options = exporter->options;
+	ARRAY(struct pprof_label) labels = { 0 };
 
-	if (id == exporter->label_sets.count) {
-		ARRAY(struct pprof_label) labels = { 0 };
+	if (exporter->label_sets[signature] != NO_ID)
+		return exporter->label_sets[signature];
+	for (size_t i = 0; i < options->labels.count; i++)
+		ARRAY_PUSH(labels, text_label(exporter->pprof, options->labels.items[i]));
+	if (signature) {
+		struct key_value pair = { SPAN("signature"), interner_get(&options->signatures.values, signature - 1) };
 
-		for (size_t i = 0; i < exporter->options->labels.count; i++)
-			ARRAY_PUSH(labels,
-			           text_label(exporter->pprof, exporter->options->labels.items[i]));
-		if (signature.size)
-			ARRAY_PUSH(labels,
-			           text_label(exporter->pprof,
-			                      (struct key_value){ SPAN("signature"), signature }));
-		ARRAY_PUSH(exporter->label_sets,
-		           pprof_add_labels(exporter->pprof, labels.items, labels.count));
-		ARRAY_RELEASE(labels);
+		ARRAY_PUSH(labels, text_label(exporter->pprof, pair));
 	}
-	return exporter->label_sets.items[id];
+	exporter->label_sets[signature] = pprof_add_labels(exporter->pprof, labels.items, labels.count);
+	ARRAY_RELEASE(labels);
+	return exporter->label_sets[signature];
 }
 
 static bool whole_value(const struct exporter *exporter, const struct stack *stack, int64_t *value,
                         struct error *error)
 {
 	struct ratio scale = exporter->options->scale;
-	/* Cutting at the ninth place cannot move a value across a half, so this rounds only once.
-	 */
+	/* Cutting at the ninth place cannot move a value across a half, so this rounds once. */
 	weight scaled = scale.denominator ? weight_scale(stack->value, scale.numerator,
 	                                                 scale.denominator, ROUND_TOWARD_ZERO)
 	                                  : stack->value;
@@ -130,8 +126,7 @@ static bool add_samples(struct exporter *exporter, struct error *error)
 static bool add_stack(struct exporter *exporter, const struct stack *stack, struct error *error)
 {
 	const struct signatures *signatures = &exporter->options->signatures;
-	const struct signature_rule *rule = NULL,
-				    *by_depth = signatures_for_depth(signatures, stack->depth);
+	uint32_t signature = signatures->fallback, by_depth = signatures_for_depth(signatures, stack->depth);
 	struct pprof_sample *sample;
 	int64_t value;
 
@@ -146,12 +141,9 @@ static bool add_stack(struct exporter *exporter, const struct stack *stack, stru
 		if (UNLIKELY(!known->location))
 			add_frame(exporter, stack->frames[level]);
 		sample->locations[stack->depth - 1 - level] = known->location;
-		rule = known->rule ? known->rule : rule;
+		signature = known->signature ? known->signature : signature;
 	}
-	rule = by_depth ? by_depth : rule;
-	sample->labels = labels_with(exporter, rule                        ? rule->value
-	                                       : signatures->fallback.size ? signatures->fallback
-	                                                                   : SPAN(""));
+	sample->labels = labels_with(exporter, by_depth ? by_depth : signature);
 	exporter->values[exporter->samples.count] = value;
 	return !pprof_batch_end_record(&exporter->samples) || add_samples(exporter, error);
 }
@@ -164,6 +156,7 @@ bool pprof_from_folded(struct pprof *pprof, const struct profile *profile,
 		.profile = profile,
 		.options = options,
 		.known = memory_zeroed(interner_count(&profile->names), sizeof(struct known_frame)),
+		.label_sets = ids_new((size_t)interner_count(&options->signatures.values) + 1),
 	};
 	bool ok = true;
 
@@ -171,8 +164,7 @@ bool pprof_from_folded(struct pprof *pprof, const struct profile *profile,
 		ok = add_stack(&exporter, profile_stack(profile, i), error);
 	ok = ok && add_samples(&exporter, error);
 	free(exporter.known);
-	interner_release(&exporter.signatures);
-	ARRAY_RELEASE(exporter.label_sets);
+	free(exporter.label_sets);
 	buffer_release(&exporter.samples.bytes);
 	buffer_release(&exporter.record);
 	return ok;

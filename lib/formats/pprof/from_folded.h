@@ -13,8 +13,8 @@ struct key_value {
 struct export_options {
 	ARRAY(struct key_value) labels; /* for every sample */
 	struct signatures signatures;
-	struct ratio
-		scale; /* multiplies weights, which are then rounded; zeros demand whole ones */
+	/* Multiplies the weights, which are then rounded. If it is all zeros, they must be whole. */
+	struct ratio scale;
 };
 
 /* The index of `text`, made valid UTF-8 as protobuf demands. */

@@ -4,9 +4,6 @@
 #include "formats/pprof/sample_order.h"
 #include "formats/pprof/types.h"
 
-/* Matching columns by name is quadratic. */
-#define MOST_TYPES 1024
-
 /* Where a column of the result is in the profile being added. */
 struct source_column {
 	size_t index;
@@ -211,8 +208,6 @@ static bool take_first_types(struct merger *merger, const char *file, struct err
 {
 	const Wire__Profile *wire = merger->wire;
 
-	if (wire->n_types > MOST_TYPES)
-		return FAIL(error, "more than the limit of %d sample types", MOST_TYPES);
 	for (size_t i = 0; i < merger->wanted->count; i++)
 		if (wire_find_column(wire, span_of(merger->wanted->items[i]), 0) == NO_COLUMN)
 			return wire_fail_no_type(wire, merger->wanted->items[i], error);
@@ -363,7 +358,7 @@ static void start_profile(struct merger *merger, const Wire__Profile *wire)
 	merger->locations = merger->functions + wire->n_functions + 1;
 }
 
-static bool add_profile(void *context, const Wire__Profile *wire, struct position position,
+static bool add_profile(void *context, Wire__Profile *wire, struct position position,
                         struct error *error)
 {
 	struct merger *merger = context;

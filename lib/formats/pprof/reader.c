@@ -8,7 +8,7 @@ static bool read_rest(struct parser *parser, const struct pprof_visitor *visitor
 	struct pprof_file *file = parser->state;
 
 	for (size_t number = 2; pprof_stream_has_more(&file->stream); number++) {
-		const Wire__Profile *wire = pprof_stream_next(&file->stream, &parser->error);
+		Wire__Profile *wire = pprof_stream_next(&file->stream, &parser->error);
 
 		if (!wire)
 			return FAIL_IN(&parser->error, "from profile %zu on", number);
@@ -37,8 +37,7 @@ bool pprof_load(struct parser *parser, struct input *input, uint64_t *line)
 		input_hold(input);
 	if (!read_first(parser, input))
 		return false;
-	/* Only one profile is held at a time, so a file that may be skipped is checked to its end
-	 * first. */
+	/* Only one profile is held at a time, so a file that may be skipped is checked first. */
 	return !parser->job.lenient || !pprof_stream_has_more(&file->stream) ||
 	       (read_rest(parser, NULL) && input_rewind(input, &parser->error) &&
 	        read_first(parser, input));

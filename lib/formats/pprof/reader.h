@@ -6,10 +6,10 @@
 #include "formats/table.h"
 
 /*
- * Uses a profile, which is valid during the call. Its errors need not name the input. They end the
+ * Uses a profile, which it may change and which is valid during the call. Its errors need not name the input. They end the
  * job even if it is lenient: a good file that does not fit the others is no file to skip.
  */
-typedef bool pprof_consumer(void *context, const Wire__Profile *wire, struct position position,
+typedef bool pprof_consumer(void *context, Wire__Profile *wire, struct position position,
                             struct error *error);
 
 struct pprof_visitor {
@@ -20,15 +20,14 @@ struct pprof_visitor {
 /* Adds no stacks, but passes each profile that has sample types to its options, a pprof_visitor. */
 extern const struct format pprof_visiting_format;
 
-/* Reads the job's files so, in order and never two at once. */
+/* Reads the job's files in that way, in order and never two at once. */
 MUST_CHECK bool pprof_read(const struct job *job, pprof_consumer *consume, void *context,
                            struct error *error);
 
-/* The state, load(), and release_state() of any file_format for pprof, and the work of its emit().
- */
+/* The state, load() and release_state() of any file_format for pprof, and its emit()'s work. */
 struct pprof_file {
 	struct pprof_stream stream;
-	const Wire__Profile *first;
+	Wire__Profile *first;
 };
 
 bool pprof_load(struct parser *parser, struct input *input, uint64_t *line);

@@ -2,29 +2,39 @@
 #ifndef FORMATS_PPROF_SIGNATURES_H
 #define FORMATS_PPROF_SIGNATURES_H
 
-#include "base/buffer.h"
 #include "base/error.h"
+#include "base/interner.h"
 
-struct signature_rule {
+struct depth_rule {
 	uint64_t depth;
-	struct span prefix, value;
+	uint32_t value;
 };
 
-/* All zeros has no rules. Values are borrowed from the text that was parsed. */
+struct prefix_rule {
+	struct span prefix;
+	uint32_t value;
+	uint32_t order;   /* among the rules of the file */
+	uint32_t shorter; /* the rule with the longest prefix that this one starts with, or NO_ID */
+};
+
+/* All zeros has no rules. A value is one more than an index into `values`, and 0 is none. */
 struct signatures {
-	ARRAY(struct signature_rule) by_depth, by_prefix;
-	struct span fallback; /* of no size if there is none */
+	struct interner values;
+	ARRAY(struct depth_rule) by_depth;   /* deepest first, without those that can never apply */
+	ARRAY(struct prefix_rule) by_prefix; /* in byte order */
+	uint32_t fallback;
 };
 
-/* Reads lines of `depth N VALUE`, `prefix TEXT VALUE` and `default VALUE`, parted by tabs. */
+/*
+ * Reads lines of `depth N VALUE`, `prefix TEXT VALUE` and `default VALUE`, with tabs between the
+ * fields. The rules borrow from `text`.
+ */
 MUST_CHECK bool signatures_parse(struct signatures *signatures, struct span text, const char *file,
                                  struct error *error);
 
-/* The first rule that fits, or NULL. */
-const struct signature_rule *signatures_for_depth(const struct signatures *signatures,
-                                                  size_t depth);
-const struct signature_rule *signatures_for_function(const struct signatures *signatures,
-                                                     struct span function);
+/* The value of the first rule in the file that fits. */
+uint32_t signatures_for_depth(const struct signatures *signatures, size_t depth);
+uint32_t signatures_for_function(const struct signatures *signatures, struct span function);
 
 void signatures_release(struct signatures *signatures);
 

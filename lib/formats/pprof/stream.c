@@ -37,8 +37,7 @@ static uint64_t id_of(struct span entry)
 	return span_skip(&entry, SPAN("\x08")) && varint_take(&entry, &id) ? id : 0;
 }
 
-/* Notes the first entry of a table in this member. Returns true if the table starts again with it.
- */
+/* Notes a table's first entry in this member. Returns true if the table starts again with it. */
 static bool starts_again(struct walk *walk, uint64_t table, struct span entry)
 {
 	walk->member.has[table] = true;
@@ -63,8 +62,7 @@ static void start_member(struct walk *walk)
 	walk->member_start = walk->end;
 }
 
-/* Walks the whole fields that have been read. Returns true if the next profile starts among them.
- */
+/* Walks the whole fields read so far. Returns true if the next profile starts among them. */
 static bool walk_on(struct pprof_stream *stream, struct walk *walk)
 {
 	struct span rest = span_after(buffer_span(&stream->bytes), walk->end);
@@ -99,8 +97,7 @@ static bool read_more(struct pprof_stream *stream, struct error *error)
 	return true;
 }
 
-/* After bytes that are no field, the rest is not kept, but may show a better cause: a bad checksum.
- */
+/* What follows bytes that are no field is not kept, but reading it may reveal a bad checksum. */
 static bool discard_rest(struct pprof_stream *stream, struct error *error)
 {
 	size_t kept = stream->bytes.size;
@@ -133,10 +130,10 @@ static bool find_end(struct pprof_stream *stream, size_t *size, struct error *er
 	return true;
 }
 
-const Wire__Profile *pprof_stream_next(struct pprof_stream *stream, struct error *error)
+Wire__Profile *pprof_stream_next(struct pprof_stream *stream, struct error *error)
 {
 	struct buffer *bytes = &stream->bytes;
-	const Wire__Profile *wire;
+	Wire__Profile *wire;
 	size_t size;
 
 	if (!find_end(stream, &size, error))

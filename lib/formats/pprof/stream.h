@@ -23,7 +23,7 @@ static inline bool pprof_stream_has_more(const struct pprof_stream *stream)
 }
 
 /* The next profile, valid until the next call. Returns NULL on failure, without naming the file. */
-MUST_CHECK const Wire__Profile *pprof_stream_next(struct pprof_stream *stream, struct error *error);
+MUST_CHECK Wire__Profile *pprof_stream_next(struct pprof_stream *stream, struct error *error);
 
 void pprof_stream_release(struct pprof_stream *stream);
 

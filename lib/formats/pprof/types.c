@@ -57,6 +57,30 @@ bool column_find(struct column *column, const Wire__Profile *wire, size_t *index
 	return true;
 }
 
+static bool is_all_zero(const Wire__Profile *wire, size_t column)
+{
+	for (size_t i = 0; i < wire->n_samples; i++)
+		if (wire->samples[i]->values[column])
+			return false;
+	return true;
+}
+
+bool column_advise(const struct column *column, const Wire__Profile *wire, size_t index,
+                   struct error *advice)
+{
+	if (column->wanted || !is_all_zero(wire, index))
+		return false;
+	for (size_t other = wire->n_types; other--;) {
+		if (is_all_zero(wire, other))
+			continue;
+		error_format(advice, "sample type '%s' is all zero here; try --type %s",
+		             EXCERPT(wire_string(wire, wire->types[index]->name)),
+		             EXCERPT(wire_string(wire, wire->types[other]->name)));
+		return true;
+	}
+	return false;
+}
+
 void column_release(struct column *column)
 {
 	buffer_release(&column->name);

@@ -1,4 +1,4 @@
-/* Sample types: choosing a column, and converting between units. */
+/* Sample types: choosing a column. */
 #ifndef FORMATS_PPROF_TYPES_H
 #define FORMATS_PPROF_TYPES_H
 
@@ -24,13 +24,19 @@ struct column {
 	const char *wanted;    /* must be there; NULL for any */
 	const char *preferred; /* is taken before the default, if it is there; may be NULL */
 	bool has_name;
-	struct buffer
-		name; /* of the first profile's column, which later ones give if they have it */
+	struct buffer name; /* of the first profile's column; later ones give it if they can */
 };
 
 /* Finds the column in the next profile, and its unit. */
 MUST_CHECK bool column_find(struct column *column, const Wire__Profile *wire, size_t *index,
                             struct unit *unit, struct error *error);
+
+/*
+ * Returns true, and suggests another type, if the column at `index` was not asked for and is all
+ * zero although another is not. A heap profile's default is so once everything has been freed.
+ */
+bool column_advise(const struct column *column, const Wire__Profile *wire, size_t index,
+                   struct error *advice);
 
 void column_release(struct column *column);
 
