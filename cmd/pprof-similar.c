@@ -35,8 +35,7 @@ static void read_side(void *context, unsigned worker, size_t index)
 	struct job job = cli_operand_job(comparison->cli, index);
 
 	(void)worker;
-	/* Operands are read side by side, and all their threads together may hold few files open.
-	 */
+	/* Operands are read side by side, and together they may hold only a few files open. */
 	job.threads =
 		MIN(job.threads,
 	            MAX_THREADS / (unsigned)MIN(job.threads, comparison->cli->operands.count));
@@ -113,7 +112,7 @@ int main(int argc, char **argv)
 	const struct cli_option options[] = {
 		CLI_NUMBER('t', "threshold", &threshold, "X",
 		           "the least score that passes (default: 0.7)"),
-		CLI_CHOICE(0, "by", &by, "site|self|total|stack",
+		CLI_CHOICE(0, "by", &by, "site|self|total|stack|call",
 		           "what is compared (default: site)"),
 		CLI_TEXT(0, "type", &comparison.options.type, "NAME",
 		         "the sample type (default: cpu, or the profile's)"),

@@ -17,7 +17,8 @@ int main(int argc, char **argv)
 	const struct cli_option options[] = {
 		CLI_TEXT(0, "type", &type, "NAME", "the sample type (default: the profile's own)"),
 		CLI_FLAG(0, "list-types", &list_types, "list the sample types instead"),
-		CLI_FLAG(0, "list-labels", &import.labels.lists, "list the labels and their weights instead"),
+		CLI_FLAG(0, "list-labels", &import.labels.lists,
+		         "list the labels and their weights instead"),
 		CLI_FLAG(0, "lines", &import.lines, "add the file and line to each frame"),
 		CLI_LIST(0, "label-root", &import.labels.roots, "KEY",
 		         "make this label a root frame, KEY=VALUE"),
@@ -31,7 +32,8 @@ int main(int argc, char **argv)
 
 	for (size_t i = 0; i < import.labels.where.count; i++)
 		if (!strchr(import.labels.where.items[i], '='))
-			cli_usage(cli, "--where needs KEY=VALUE, not '%s'", import.labels.where.items[i]);
+			cli_usage(cli, "--where needs KEY=VALUE, not '%s'",
+			          import.labels.where.items[i]);
 	if (list_types && import.labels.lists)
 		cli_usage(cli, "--list-types and --list-labels cannot both be used");
 	if (list_types) {

@@ -3,8 +3,7 @@
 #include "formats/pprof/encode.h"
 #include "io/gzip.h"
 
-/* Level 10 takes five times as long as 8 on samples, but no longer on tables, and gains more there.
- */
+/* Level 10 takes five times as long as 8 on samples. On tables it is no slower, and gains more. */
 #define THOROUGH_LEVEL 10
 #define MANY_SAMPLE_BYTES (256 * KIB)
 

@@ -9,6 +9,7 @@ struct pair {
 	const struct shares *owner;
 	uint32_t key;
 	double base, other;
+	bool is_new;
 };
 
 struct pairs {
@@ -19,25 +20,26 @@ struct pairs {
 static struct pairs pair_up(const struct shares *base, const struct shares *other)
 {
 	bool *paired = memory_zeroed(other->list.count, sizeof *paired);
+	uint32_t *twins = shares_match(base, other);
 	struct pairs pairs = { 0 };
 
 	for (uint32_t key = 0; key < base->list.count; key++) {
-		uint32_t twin;
+		uint32_t twin = twins[key];
 
 		if (base->list.items[key].is_ignored)
 			continue;
-		twin = interner_find(&other->keys, interner_get(&base->keys, key));
-		ARRAY_PUSH(pairs,
-		           (struct pair){ base, key, base->list.items[key].part,
-		                          twin == NO_ID ? 0 : other->list.items[twin].part });
+		ARRAY_PUSH(pairs, (struct pair){ base, key, base->list.items[key].part,
+		                                 twin == NO_ID ? 0 : other->list.items[twin].part,
+		                                 false });
 		if (twin != NO_ID)
 			paired[twin] = true;
 	}
 	for (uint32_t key = 0; key < other->list.count; key++)
 		if (!paired[key] && !other->list.items[key].is_ignored)
-			ARRAY_PUSH(pairs,
-			           (struct pair){ other, key, 0, other->list.items[key].part });
+			ARRAY_PUSH(pairs, (struct pair){ other, key, 0, other->list.items[key].part,
+			                                 true });
 	free(paired);
+	free(twins);
 	return pairs;
 }
 
@@ -48,6 +50,10 @@ bool similarity(const struct shares *base, const struct shares *other, double *s
 	double common = 0, either = 0;
 	struct pairs pairs;
 
+	if (base->by != other->by)
+		return FAIL(error, "%s was trimmed for PGO and %s was not; use --by=call",
+		            (base->by == BY_CALL ? base : other)->name,
+		            (base->by == BY_CALL ? other : base)->name);
 	if (base->has_lines != other->has_lines)
 		return FAIL(
 			error,
@@ -80,14 +86,15 @@ static double distance(const struct pair *pair)
 	return MAX(pair->base, pair->other) - MIN(pair->base, pair->other);
 }
 
+/* Ties keep the order of the keys, with those that are new last. */
 static int most_moved_first(const void *first, const void *second)
 {
 	const struct pair *a = first, *b = second;
 	int order = COMPARE(distance(b), distance(a));
 
-	return order ? order
-	             : span_compare(interner_get(&a->owner->keys, a->key),
-	                            interner_get(&b->owner->keys, b->key));
+	if (!order)
+		order = COMPARE(a->is_new, b->is_new);
+	return order ? order : COMPARE(a->key, b->key);
 }
 
 void similarity_explain(const struct shares *base, const struct shares *other, size_t count,

@@ -6,6 +6,7 @@
 struct kept {
 	const uint32_t *path;
 	uint32_t depth;
+	uint32_t parent; /* in `kept` */
 	weight self;
 	weight stub;          /* what a stub of the input held */
 	weight cut, cut_size; /* of the children that have not been kept so far */
@@ -68,6 +69,11 @@ static weight take_stub(const struct trimmer *trimmer, struct node *child)
 	return held;
 }
 
+static bool is_leaf(const struct trimmer *trimmer, const struct node *node)
+{
+	return trimmer->tree.profile->stacks.items[node->end - 1]->depth == node->depth;
+}
+
 /* Queues the children of `node`, which is at `index` in `kept` unless that is NO_ID. */
 static void open_node(struct trimmer *trimmer, struct node node, uint32_t index)
 {
@@ -86,12 +92,12 @@ static void open_node(struct trimmer *trimmer, struct node node, uint32_t index)
 		bool passes;
 
 		parent->stub += take_stub(trimmer, &child);
-		if (!child.size)
+		if (child.frame == trimmer->stub && is_leaf(trimmer, &child))
 			continue;
 		parent->cut += child.total;
 		parent->cut_size += child.size;
 		trimmer->summary.cut += index != NO_ID;
-		passes = index != NO_ID && child.size > too_small &&
+		passes = index != NO_ID && (!rules->threshold || child.size > too_small) &&
 		         child.size >= trimmer->least_size &&
 		         (!rules->max_depth || child.depth <= rules->max_depth);
 		if (passes || rules->max_nodes)
@@ -110,6 +116,7 @@ static uint32_t keep(struct trimmer *trimmer, const struct candidate *candidate)
 	trimmer->summary.cut--;
 	ARRAY_PUSH(trimmer->kept, (struct kept){ .path = tree_path(&trimmer->tree, node),
 	                                         .depth = node->depth,
+	                                         .parent = candidate->parent,
 	                                         .self = node->self });
 	return (uint32_t)++trimmer->summary.kept;
 }
@@ -133,6 +140,93 @@ static void choose_nodes(struct trimmer *trimmer)
 	}
 }
 
+/* Fills `kept`, whose first item is the root, and the summary. */
+static void trimmer_init(struct trimmer *trimmer, struct profile *profile,
+                         const struct trim_rules *rules)
+{
+	*trimmer = (struct trimmer){ .rules = rules,
+		                     .stub = profile_frame(profile, span_of(rules->stub)) };
+	tree_init(&trimmer->tree, profile);
+	trimmer->summary.total_size = tree_root(&trimmer->tree).size;
+	trimmer->least_size = weight_scale(trimmer->summary.total_size, rules->min_percent,
+	                                   WEIGHT(100), ROUND_AWAY);
+	trimmer->least_size = MAX(trimmer->least_size, rules->min_count);
+	choose_nodes(trimmer);
+	for (size_t i = 0; i < trimmer->kept.count; i++)
+		trimmer->summary.cut_size += trimmer->kept.items[i].cut_size;
+	tree_release(&trimmer->tree);
+	ARRAY_RELEASE(trimmer->queue);
+	ARRAY_RELEASE(trimmer->children);
+}
+
+/* The verdict on a stack whose next node after `depth` frames is cut. */
+static struct trim_verdict verdict_on_cut(const struct trim_rules *rules, uint32_t depth)
+{
+	return (struct trim_verdict){ .depth = depth,
+		                      .adds_stub = !rules->into_parent || !depth,
+		                      .drops = rules->drop };
+}
+
+/* True if a stub of the input, below `depth` frames, is too deep and can go into its parent. */
+static bool cuts_stub(const struct trim_rules *rules, uint32_t depth)
+{
+	return rules->into_parent && rules->max_depth && depth >= rules->max_depth;
+}
+
+/* The step from a kept node to one of its children. */
+struct edge {
+	uint32_t parent, frame;
+};
+
+/*
+ * `path` holds the kept nodes that the last stack went through, from the root. Neighbours mostly
+ * share their callers, so it saves most lookups. Each edge's id is its child's index, less one.
+ */
+static struct trim_verdict judge(const struct trimmer *trimmer, const struct interner *edges,
+                                 const struct stack *stack, struct frames *path)
+{
+	uint32_t depth = stack->depth - (stack->frames[stack->depth - 1] == trimmer->stub);
+	const uint32_t *last = trimmer->kept.items[ARRAY_LAST(*path)].path;
+	uint32_t level = 0;
+
+	while (level < MIN(depth, path->count - 1) && stack->frames[level] == last[level])
+		level++;
+	for (path->count = level + 1; level < depth; level++) {
+		struct edge edge = { ARRAY_LAST(*path), stack->frames[level] };
+		uint32_t id = interner_find(edges, (struct span){ (char *)&edge, sizeof edge });
+
+		if (id == NO_ID)
+			return verdict_on_cut(trimmer->rules, level);
+		ARRAY_PUSH(*path, id + 1);
+	}
+	return (struct trim_verdict){ .depth = cuts_stub(trimmer->rules, depth) ? depth
+		                                                                : stack->depth };
+}
+
+struct trim_summary trim_decide(struct profile *profile, const struct trim_rules *rules,
+                                struct stack *const *stacks, size_t count,
+                                struct trim_verdict *verdicts)
+{
+	struct interner edges = { 0 };
+	struct frames path = { 0 };
+	struct trimmer trimmer;
+
+	trimmer_init(&trimmer, profile, rules);
+	for (size_t i = 1; i < trimmer.kept.count; i++) {
+		const struct kept *node = &trimmer.kept.items[i];
+		struct edge edge = { node->parent, node->path[node->depth - 1] };
+
+		interner_add_bytes(&edges, &edge, sizeof edge);
+	}
+	ARRAY_PUSH(path, 0);
+	for (size_t i = 0; i < count; i++)
+		verdicts[i] = judge(&trimmer, &edges, stacks[i], &path);
+	interner_release(&edges);
+	ARRAY_RELEASE(path);
+	ARRAY_RELEASE(trimmer.kept);
+	return trimmer.summary;
+}
+
 /* Appends the node's path, with the frame `last` after it unless that is NO_ID. */
 static void emit(struct profile *profile, const struct kept *node, uint32_t last, weight value)
 {
@@ -148,33 +242,23 @@ static void emit(struct profile *profile, const struct kept *node, uint32_t last
 		stack->frames[node->depth] = last;
 }
 
+/* All stacks that are cut at one node get the same verdict, so their sum can stand for them. */
 struct trim_summary profile_trim(struct profile *profile, const struct trim_rules *rules)
 {
-	struct trimmer trimmer = { .rules = rules,
-		                   .stub = profile_frame(profile, span_of(rules->stub)) };
+	struct trimmer trimmer;
 
-	tree_init(&trimmer.tree, profile);
-	trimmer.summary.total_size = tree_root(&trimmer.tree).size;
-	trimmer.least_size = weight_scale(trimmer.summary.total_size, rules->min_percent,
-	                                  WEIGHT(100), ROUND_AWAY);
-	trimmer.least_size = MAX(trimmer.least_size, rules->min_count);
-	choose_nodes(&trimmer);
-	tree_release(&trimmer.tree);
-
+	trimmer_init(&trimmer, profile, rules);
 	profile->stacks.count = 0;
 	for (size_t i = 0; i < trimmer.kept.count; i++) {
 		struct kept *node = &trimmer.kept.items[i];
+		struct trim_verdict verdict = verdict_on_cut(rules, node->depth);
 
-		if (rules->into_parent && node->depth)
-			node->self += node->cut;
-		else if (!rules->drop)
-			node->stub += node->cut;
+		if (!verdict.drops)
+			*(verdict.adds_stub ? &node->stub : &node->self) += node->cut;
 		emit(profile, node, NO_ID, node->self);
-		emit(profile, node, trimmer.stub, node->stub);
-		trimmer.summary.cut_size += node->cut_size;
+		emit(profile, node, cuts_stub(rules, node->depth) ? NO_ID : trimmer.stub,
+		     node->stub);
 	}
 	ARRAY_RELEASE(trimmer.kept);
-	ARRAY_RELEASE(trimmer.queue);
-	ARRAY_RELEASE(trimmer.children);
 	return trimmer.summary;
 }

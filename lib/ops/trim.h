@@ -20,6 +20,21 @@ struct trim_summary {
 	weight cut_size, total_size;
 };
 
+/* What becomes of one stack. */
+struct trim_verdict {
+	uint32_t depth; /* this many frames stay, from the root */
+	bool adds_stub; /* after them */
+	bool drops;     /* nothing is left of it */
+};
+
+/*
+ * Fills in a verdict for each of `stacks`, which were all in the profile when it was sorted. Stacks
+ * of no weight may be among them: their nodes pass the rules as any others do, but come last.
+ */
+struct trim_summary trim_decide(struct profile *profile, const struct trim_rules *rules,
+                                struct stack *const *stacks, size_t count,
+                                struct trim_verdict *verdicts);
+
 /* Trims a sorted profile, and leaves it unsorted. */
 struct trim_summary profile_trim(struct profile *profile, const struct trim_rules *rules);
 

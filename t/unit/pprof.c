@@ -128,7 +128,7 @@ static double score(const struct buffer *a, const struct buffer *b, enum share_k
 static void similarity_is_symmetric_and_bounded(void)
 {
 	struct buffer *a = random_folded(20, WHOLE_WEIGHTS), *b = random_folded(20, WHOLE_WEIGHTS);
-	enum share_key by = (enum share_key)random_below(BY_STACK + 1);
+	enum share_key by = (enum share_key)random_below(BY_CALL + 1);
 	double forward = score(a, b, by), backward = score(b, a, by);
 
 	CHECK(forward >= 0 && forward <= 1);

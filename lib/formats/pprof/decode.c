@@ -55,7 +55,9 @@ static bool add_id(struct id_table *table, uint64_t id, struct error *error)
 /* One more than the index of the entry with this id; 0 if there is none. */
 static ALWAYS_INLINE uint64_t renumber(const struct id_table *table, uint64_t id)
 {
-	uint64_t index = table->is_sparse ? interner_find(&table->sparse, (struct span){ (char *)&id, sizeof id }) : id - 1;
+	uint64_t index = table->is_sparse ? interner_find(&table->sparse,
+	                                                  (struct span){ (char *)&id, sizeof id })
+	                                  : id - 1;
 
 	return index < table->count ? index + 1 : 0;
 }
@@ -134,7 +136,8 @@ static bool check_sample(const struct checker *checker, Wire__Sample *sample)
 	uint64_t unchanged = checker->locations.is_sparse ? 0 : checker->locations.count;
 
 	for (size_t i = 0; i < sample->n_location_ids; i++)
-		if (sample->location_ids[i] - 1 >= unchanged && !resolve(&checker->locations, &sample->location_ids[i], checker->error))
+		if (sample->location_ids[i] - 1 >= unchanged &&
+		    !resolve(&checker->locations, &sample->location_ids[i], checker->error))
 			return false;
 	for (size_t i = 0; i < sample->n_labels; i++) {
 		const Wire__Label *label = sample->labels[i];

@@ -14,7 +14,7 @@
  * becomes none. It has at least the empty string.
  */
 MUST_CHECK Wire__Profile *pprof_decode(struct span message, struct arena *arena,
-                                             struct error *error);
+                                       struct error *error);
 
 static inline struct span wire_string(const Wire__Profile *wire, int64_t index)
 {

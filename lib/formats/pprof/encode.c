@@ -46,7 +46,7 @@ static const struct pprof_sample *get_sample(const struct pprof *pprof, size_t i
 {
 	struct span record = interner_get(&pprof->samples, (uint32_t)index);
 
-	*depth = record.size / sizeof(uint32_t) - 1;
+	*depth = pprof_sample_depth(record);
 	for (size_t i = 0; i < pprof->types.count; i++)
 		if (pprof->values.items[index * pprof->types.count + i])
 			return (const void *)record.data;

@@ -56,11 +56,8 @@ static void add_frame(struct exporter *exporter, uint32_t frame)
 		location.mapping = pprof_add_mapping(
 			pprof, &(struct pprof_mapping){ .file = function.system_name,
 		                                        .has_functions = true });
-	exporter->record.size = 0;
-	buffer_add_bytes(&exporter->record, &location, sizeof location);
-	buffer_add_bytes(&exporter->record, &line, sizeof line);
 	exporter->known[frame] = (struct known_frame){
-		interner_add(&pprof->locations, buffer_span(&exporter->record)) + 1,
+		pprof_add_location(pprof, &location, &line, 1, &exporter->record),
 		signatures_for_function(&exporter->options->signatures, parts.function)
 	};
 }
@@ -82,11 +79,14 @@ static uint32_t labels_with(struct exporter *exporter, uint32_t signature)
 	for (size_t i = 0; i < options->labels.count; i++)
 		ARRAY_PUSH(labels, text_label(exporter->pprof, options->labels.items[i]));
 	if (signature) {
-		struct key_value pair = { SPAN("signature"), interner_get(&options->signatures.values, signature - 1) };
+		struct key_value pair = {
+			SPAN("signature"), interner_get(&options->signatures.values, signature - 1)
+		};
 
 		ARRAY_PUSH(labels, text_label(exporter->pprof, pair));
 	}
-	exporter->label_sets[signature] = pprof_add_labels(exporter->pprof, labels.items, labels.count);
+	exporter->label_sets[signature] =
+		pprof_add_labels(exporter->pprof, labels.items, labels.count);
 	ARRAY_RELEASE(labels);
 	return exporter->label_sets[signature];
 }
@@ -126,7 +126,8 @@ static bool add_samples(struct exporter *exporter, struct error *error)
 static bool add_stack(struct exporter *exporter, const struct stack *stack, struct error *error)
 {
 	const struct signatures *signatures = &exporter->options->signatures;
-	uint32_t signature = signatures->fallback, by_depth = signatures_for_depth(signatures, stack->depth);
+	uint32_t signature = signatures->fallback,
+		 by_depth = signatures_for_depth(signatures, stack->depth);
 	struct pprof_sample *sample;
 	int64_t value;
 

@@ -13,7 +13,8 @@ struct key_value {
 struct export_options {
 	ARRAY(struct key_value) labels; /* for every sample */
 	struct signatures signatures;
-	/* Multiplies the weights, which are then rounded. If it is all zeros, they must be whole. */
+	/* Multiplies the weights, which are then rounded. If it is all zeros, they must be whole.
+	 */
 	struct ratio scale;
 };
 

@@ -49,7 +49,8 @@ void labels_start(struct labels *labels, const struct label_options *options,
 	labels->known.count = labels->absent_frames.count = 0;
 	for (size_t i = 0; i < labels->root_keys.count; i++) {
 		buffer_add(start_text(labels, labels->root_keys.items[i]), ABSENT);
-		ARRAY_PUSH(labels->absent_frames, profile_frame(profile, buffer_span(&labels->text)));
+		ARRAY_PUSH(labels->absent_frames,
+		           profile_frame(profile, buffer_span(&labels->text)));
 	}
 }
 

@@ -36,11 +36,11 @@ struct labels {
 	/* These are about the profile being read. */
 	const Wire__Profile *wire;
 	struct profile *profile;
-	uint32_t *string_keys;       /* for each string, its index as a key, or NO_ID */
-	struct interner distinct;    /* labels of the keys that matter */
+	uint32_t *string_keys;           /* for each string, its index as a key, or NO_ID */
+	struct interner distinct;        /* labels of the keys that matter */
 	ARRAY(struct known_label) known; /* for each of them */
-	struct frames absent_frames; /* KEY=(none), for each root */
-	struct frames current;       /* indexes into `known`, for the last sample */
+	struct frames absent_frames;     /* KEY=(none), for each root */
+	struct frames current;           /* indexes into `known`, for the last sample */
 	struct buffer text;
 };
 

@@ -1,22 +1,11 @@
 #include "formats/pprof/merge.h"
 
-#include "formats/pprof/reader.h"
-#include "formats/pprof/sample_order.h"
-#include "formats/pprof/types.h"
-
-/* Where a column of the result is in the profile being added. */
-struct source_column {
-	size_t index;
-	int64_t factor;
-};
+#include "formats/pprof/columns.h"
 
 struct merger {
 	struct pprof *pprof;
-	const struct string_list *wanted;
-	const char *first_file, *period_file;
-	bool periods_differ;
+	struct column_matcher matcher;
 	struct interner comments; /* the string indexes of those kept */
-	ARRAY(struct source_column) columns;
 
 	/* The profile being added, and what its entries have become so far; 0 for not yet. */
 	const Wire__Profile *wire;
@@ -25,8 +14,7 @@ struct merger {
 	ARRAY(uint32_t) known;
 	ARRAY(struct pprof_label) labels;
 	struct pprof_batch batch;
-	size_t batched[HASH_BATCH]; /* the index of the sample, or id of the location, behind each
-	                             */
+	size_t batched[HASH_BATCH]; /* for each record, its sample's index or location's id */
 };
 
 static uint32_t map_string(struct merger *merger, int64_t index)
@@ -107,8 +95,8 @@ static uint32_t map_labels(struct merger *merger, const Wire__Sample *sample)
 
 static bool has_weight(const struct merger *merger, const Wire__Sample *sample)
 {
-	for (size_t i = 0; i < merger->columns.count; i++)
-		if (sample->values[merger->columns.items[i].index])
+	for (size_t i = 0; i < merger->matcher.columns.count; i++)
+		if (sample->values[merger->matcher.columns.items[i].index])
 			return true;
 	return false;
 }
@@ -163,8 +151,8 @@ static bool add_sample_batch(struct merger *merger, struct error *error)
 		const int64_t *added = merger->wire->samples[merger->batched[at]]->values;
 		int64_t *values = pprof_sample_values(merger->pprof, merger->batch.indexes[at]);
 
-		for (size_t i = 0; i < merger->columns.count; i++) {
-			struct source_column column = merger->columns.items[i];
+		for (size_t i = 0; i < merger->matcher.columns.count; i++) {
+			struct source_column column = merger->matcher.columns.items[i];
 
 			if (!pprof_accumulate(&values[i], added[column.index], column.factor,
 			                      error))
@@ -189,138 +177,6 @@ static bool add_samples(struct merger *merger, struct error *error)
 	return add_sample_batch(merger, error);
 }
 
-static bool is_wanted(const struct merger *merger, struct span name)
-{
-	for (size_t i = 0; i < merger->wanted->count; i++)
-		if (span_equal(span_of(merger->wanted->items[i]), name))
-			return true;
-	return !merger->wanted->count;
-}
-
-static struct pprof_type map_type(struct merger *merger, const Wire__ValueType *from)
-{
-	uint32_t name = map_string(merger, from->name);
-
-	return (struct pprof_type){ name, map_string(merger, from->unit) };
-}
-
-static bool take_first_types(struct merger *merger, const char *file, struct error *error)
-{
-	const Wire__Profile *wire = merger->wire;
-
-	for (size_t i = 0; i < merger->wanted->count; i++)
-		if (wire_find_column(wire, span_of(merger->wanted->items[i]), 0) == NO_COLUMN)
-			return wire_fail_no_type(wire, merger->wanted->items[i], error);
-	for (size_t i = 0; i < wire->n_types; i++)
-		if (is_wanted(merger, wire_string(wire, wire->types[i]->name)))
-			ARRAY_PUSH(merger->pprof->types, map_type(merger, wire->types[i]));
-	merger->first_file = file;
-	merger->pprof->drop_frames = map_string(merger, wire->drop_frames);
-	merger->pprof->keep_frames = map_string(merger, wire->keep_frames);
-	return true;
-}
-
-static bool fail_types(const struct merger *merger, struct error *error)
-{
-	const struct pprof *pprof = merger->pprof;
-	struct buffer own = { 0 }, first = { 0 };
-
-	wire_add_types(&own, merger->wire);
-	for (size_t i = 0; i < pprof->types.count; i++)
-		buffer_printf(&first, "%s%s/%s", i ? ", " : "",
-		              EXCERPT(pprof_string(pprof, pprof->types.items[i].name)),
-		              EXCERPT(pprof_string(pprof, pprof->types.items[i].unit)));
-	error_format(
-		error,
-		"its sample types (%s) do not match those of %s (%s); pick common ones with --type",
-		buffer_string(&own), merger->first_file, buffer_string(&first));
-	buffer_release(&own);
-	buffer_release(&first);
-	return false;
-}
-
-static bool multiply(int64_t *value, int64_t factor, struct error *error)
-{
-	return pprof_accumulate(value, *value, factor - 1, error);
-}
-
-/* Finds the result's column `at` in the profile, and brings both to the finer unit. */
-static bool match_column(struct merger *merger, size_t at, struct error *error)
-{
-	struct pprof *pprof = merger->pprof;
-	struct pprof_type *type = &pprof->types.items[at];
-	struct conversion conversion;
-	size_t first = 0, index;
-
-	/* Types that share a name pair up in order. */
-	for (size_t earlier = 0; earlier < at; earlier++)
-		if (pprof->types.items[earlier].name == type->name)
-			first = merger->columns.items[earlier].index + 1;
-	index = wire_find_column(merger->wire, pprof_string(pprof, type->name), first);
-	if (index == NO_COLUMN ||
-	    !units_convert(pprof_string(pprof, type->unit),
-	                   wire_string(merger->wire, merger->wire->types[index]->unit),
-	                   &conversion))
-		return fail_types(merger, error);
-	ARRAY_PUSH(merger->columns, (struct source_column){ index, conversion.new_factor });
-	if (conversion.old_factor == 1)
-		return true;
-	*type = map_type(merger, merger->wire->types[index]);
-	for (size_t i = at; i < pprof->values.count; i += pprof->types.count)
-		if (!multiply(&pprof->values.items[i], conversion.old_factor, error))
-			return false;
-	return true;
-}
-
-static bool match_columns(struct merger *merger, struct error *error)
-{
-	if (!merger->wanted->count && merger->wire->n_types != merger->pprof->types.count)
-		return fail_types(merger, error);
-	merger->columns.count = 0;
-	for (size_t i = 0; i < merger->pprof->types.count; i++)
-		if (!match_column(merger, i, error))
-			return false;
-	return true;
-}
-
-/* Under --type, profiles of different kinds may meet, and then no period is right. */
-static bool merge_period(struct merger *merger, const char *file, struct error *error)
-{
-	const Wire__Profile *wire = merger->wire;
-	struct pprof *pprof = merger->pprof;
-	struct pprof_type *old = &pprof->period_type;
-	struct conversion conversion = { 1, 1 };
-	int64_t period = wire->period;
-
-	if (wire->period_type && (wire->period_type->name || wire->period_type->unit)) {
-		struct pprof_type type = map_type(merger, wire->period_type);
-
-		if (!merger->period_file) {
-			merger->period_file = file;
-			*old = type;
-		}
-		merger->periods_differ |=
-			type.name != old->name ||
-			!units_convert(pprof_string(pprof, old->unit),
-		                       pprof_string(pprof, type.unit), &conversion);
-		if (merger->periods_differ && !merger->wanted->count)
-			return FAIL(
-				error,
-				"its period type %s/%s does not match %s/%s of %s; name the sample types with --type to merge anyway",
-				EXCERPT(pprof_string(pprof, type.name)),
-				EXCERPT(pprof_string(pprof, type.unit)),
-				EXCERPT(pprof_string(pprof, old->name)),
-				EXCERPT(pprof_string(pprof, old->unit)), merger->period_file);
-		if (conversion.old_factor > 1)
-			*old = type;
-	}
-	if (!multiply(&pprof->period, conversion.old_factor, error) ||
-	    !multiply(&period, conversion.new_factor, error))
-		return false;
-	pprof->period = pprof->period ? MAX(pprof->period, period) : period;
-	return true;
-}
-
 static bool merge_header(struct merger *merger, struct error *error)
 {
 	const Wire__Profile *wire = merger->wire;
@@ -328,8 +184,6 @@ static bool merge_header(struct merger *merger, struct error *error)
 
 	if (wire->time_nanos && (!pprof->time_nanos || wire->time_nanos < pprof->time_nanos))
 		pprof->time_nanos = wire->time_nanos;
-	if (!pprof->default_type && is_wanted(merger, wire_string(wire, wire->default_type)))
-		pprof->default_type = map_string(merger, wire->default_type);
 	if (!pprof->doc_url)
 		pprof->doc_url = map_string(merger, wire->doc_url);
 	for (size_t i = 0; i < wire->n_comments; i++) {
@@ -358,37 +212,53 @@ static void start_profile(struct merger *merger, const Wire__Profile *wire)
 	merger->locations = merger->functions + wire->n_functions + 1;
 }
 
-static bool add_profile(void *context, Wire__Profile *wire, struct position position,
-                        struct error *error)
+struct merger *merger_new(struct pprof *pprof, const struct string_list *types)
+{
+	static const struct string_list all_types;
+	struct merger *merger = memory_zeroed(1, sizeof *merger);
+
+	merger->pprof = merger->matcher.pprof = pprof;
+	merger->matcher.wanted = types ? types : &all_types;
+	return merger;
+}
+
+bool merger_add(void *context, Wire__Profile *wire, struct position position, struct error *error)
 {
 	struct merger *merger = context;
-	bool ok;
 
 	start_profile(merger, wire);
-	ok = (merger->first_file || take_first_types(merger, position.name, error)) &&
-	     match_columns(merger, error) && merge_period(merger, position.name, error) &&
-	     merge_header(merger, error);
-	if (ok)
-		add_locations(merger);
-	return ok && add_samples(merger, error);
+	if (!merger->matcher.first_file) {
+		merger->pprof->drop_frames = map_string(merger, wire->drop_frames);
+		merger->pprof->keep_frames = map_string(merger, wire->keep_frames);
+	}
+	if (!columns_match(&merger->matcher, wire, position.name, error) ||
+	    !merge_header(merger, error))
+		return false;
+	add_locations(merger);
+	return add_samples(merger, error);
+}
+
+uint32_t merger_location(const struct merger *merger, uint64_t id)
+{
+	return merger->locations[id];
+}
+
+void merger_finish(struct merger *merger)
+{
+	columns_finish(&merger->matcher);
+	interner_release(&merger->comments);
+	ARRAY_RELEASE(merger->known);
+	ARRAY_RELEASE(merger->labels);
+	buffer_release(&merger->batch.bytes);
+	free(merger);
 }
 
 bool pprof_merge(const struct job *job, const struct string_list *types, struct pprof *pprof,
                  struct error *error)
 {
-	struct merger merger = { .pprof = pprof, .wanted = types };
-	bool ok = pprof_read(job, add_profile, &merger, error);
+	struct merger *merger = merger_new(pprof, types);
+	bool ok = pprof_read(job, merger_add, merger, error);
 
-	if (merger.periods_differ) {
-		pprof->period_type = (struct pprof_type){ 0 };
-		pprof->period = 0;
-	}
-	if (ok)
-		pprof_order_samples(pprof, job->threads);
-	interner_release(&merger.comments);
-	ARRAY_RELEASE(merger.columns);
-	ARRAY_RELEASE(merger.known);
-	ARRAY_RELEASE(merger.labels);
-	buffer_release(&merger.batch.bytes);
+	merger_finish(merger);
 	return ok;
 }

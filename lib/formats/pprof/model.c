@@ -32,12 +32,22 @@ uint32_t pprof_add_mapping(struct pprof *pprof, const struct pprof_mapping *mapp
 		(mapping->limit - mapping->start + MAPPING_ROUNDING - 1) / MAPPING_ROUNDING,
 		mapping->offset,
 		mapping->build_id ? mapping->build_id : mapping->file,
+		pprof->keeps_addresses ? mapping->file : 0,
+		pprof->keeps_addresses ? mapping->start : 0,
 	};
 	uint32_t index = interner_add_bytes(&pprof->mapping_keys, key, sizeof key);
 
 	if (index == pprof->mappings.count)
 		ARRAY_PUSH(pprof->mappings, *mapping);
 	return index + 1;
+}
+
+uint32_t pprof_add_location(struct pprof *pprof, const struct pprof_location *location,
+                            const struct pprof_line *lines, size_t count, struct buffer *scratch)
+{
+	buffer_set(scratch, (struct span){ (const char *)location, sizeof *location });
+	buffer_add_bytes(scratch, lines, count * sizeof *lines);
+	return interner_add(&pprof->locations, buffer_span(scratch)) + 1;
 }
 
 /* The values of one key keep their order, for which `zero` holds each label's position. */
@@ -82,6 +92,39 @@ int64_t *pprof_sample_values(struct pprof *pprof, uint32_t index)
 	while (pprof->values.count < first + pprof->types.count)
 		ARRAY_PUSH(pprof->values, 0);
 	return pprof->values.items + first;
+}
+
+bool pprof_add_sample(struct pprof *pprof, struct span record, const int64_t *values,
+                      struct error *error)
+{
+	int64_t *sums = pprof_sample_values(pprof, interner_add(&pprof->samples, record));
+
+	for (size_t i = 0; i < pprof->types.count; i++)
+		if (!pprof_accumulate(&sums[i], values[i], 1, error))
+			return false;
+	return true;
+}
+
+void pprof_seal_samples(struct pprof *pprof)
+{
+	hash_release(&pprof->samples.index);
+}
+
+struct pprof_samples pprof_take_samples(struct pprof *pprof)
+{
+	struct pprof_samples samples;
+
+	pprof_seal_samples(pprof);
+	samples = (struct pprof_samples){ pprof->samples, pprof->values.items };
+	pprof->samples = (struct interner){ 0 };
+	memset(&pprof->values, 0, sizeof pprof->values);
+	return samples;
+}
+
+void pprof_samples_release(struct pprof_samples *samples)
+{
+	interner_release(&samples->records);
+	free(samples->values);
 }
 
 bool pprof_accumulate(int64_t *sum, int64_t value, int64_t factor, struct error *error)

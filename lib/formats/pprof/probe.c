@@ -3,7 +3,8 @@
 
 #define LEGACY "this is a legacy pprof, gperftools or Java profile; convert it with pprof -proto"
 #define JEMALLOC "this is a jemalloc heap profile; convert it with jeprof --collapsed PROGRAM FILE"
-#define RAW "this is the --raw form of jeprof or gperftools; convert it with jeprof --collapsed FILE"
+#define RAW                                                                                        \
+	"this is the --raw form of jeprof or gperftools; convert it with jeprof --collapsed FILE"
 #define GOROUTINES "this is a dump of goroutines; fetch the profile without debug=2"
 #define GO_TRACE "this is a Go execution trace; extract a profile with go tool trace -pprof=TYPE"
 #define DERIVED(tool) "this is the output of " tool "; give the profile that it was made from"

@@ -6,8 +6,9 @@
 #include "formats/table.h"
 
 /*
- * Uses a profile, which it may change and which is valid during the call. Its errors need not name the input. They end the
- * job even if it is lenient: a good file that does not fit the others is no file to skip.
+ * Uses a profile, which it may change and which is valid during the call. Its errors need not name
+ * the input. They end the job even if it is lenient: a good file that does not fit the others is no
+ * file to skip.
  */
 typedef bool pprof_consumer(void *context, Wire__Profile *wire, struct position position,
                             struct error *error);

@@ -42,7 +42,7 @@ void pprof_order_samples(struct pprof *pprof, unsigned threads)
 	struct packing packing = { .bits = 64 - (unsigned)__builtin_clzll(largest) };
 
 	packing.per_key = 63 / packing.bits;
-	hash_release(&pprof->samples.index);
+	pprof_seal_samples(pprof);
 	pprof->order = sort_spans_by(pprof->samples.strings.items, interner_count(&pprof->samples),
 	                             set_sample_keys, &packing, threads);
 }

@@ -22,7 +22,8 @@ static uint32_t add_value(struct signatures *signatures, struct span value)
 static void add_depth_rule(struct signatures *signatures, uint64_t depth, struct span value)
 {
 	if (!signatures->by_depth.count || depth < ARRAY_LAST(signatures->by_depth).depth)
-		ARRAY_PUSH(signatures->by_depth, (struct depth_rule){ depth, add_value(signatures, value) });
+		ARRAY_PUSH(signatures->by_depth,
+		           (struct depth_rule){ depth, add_value(signatures, value) });
 }
 
 /*
@@ -45,7 +46,9 @@ static bool parse_rule(struct signatures *signatures, struct span line, struct e
 	if (is_whole && is_default)
 		signatures->fallback = add_value(signatures, value);
 	else if (is_whole && span_equal(kind, SPAN("prefix")))
-		ARRAY_PUSH(signatures->by_prefix, (struct prefix_rule){ subject, add_value(signatures, value), (uint32_t)signatures->by_prefix.count, NO_ID });
+		ARRAY_PUSH(signatures->by_prefix,
+		           (struct prefix_rule){ subject, add_value(signatures, value),
+		                                 (uint32_t)signatures->by_prefix.count, NO_ID });
 	else if (is_whole && span_equal(kind, SPAN("depth")) && span_to_u64(subject, &depth))
 		add_depth_rule(signatures, depth, value);
 	else

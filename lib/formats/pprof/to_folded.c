@@ -159,4 +159,3 @@ const struct format pprof_format = {
 	.whole = &pprof_files,
 	.chooses_type = true,
 };
-
