@@ -26,7 +26,7 @@ struct protobuf_field {
 };
 
 /* Takes the next field. False, with `bytes` as it was, if that is cut short or is none. */
-static inline bool protobuf_take_field(struct span *bytes, struct protobuf_field *field)
+static ALWAYS_INLINE bool protobuf_take_field(struct span *bytes, struct protobuf_field *field)
 {
 	struct span rest = *bytes;
 	uint64_t tag, type, value = 0;

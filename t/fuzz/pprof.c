@@ -21,7 +21,8 @@ void fuzz(struct span input)
 	pprof_init(&pprof);
 	if (pprof_merge(&scratch.job, &all_types, &pprof, &scratch.error) &&
 	    pprof_encode(&pprof, 1, &message, &scratch.error))
-		require(pprof_decode(buffer_span(&message.bytes), &arena, &scratch.error) != NULL);
+		require(pprof_decode(message.bytes.data, message.bytes.size, &arena,
+		                     &scratch.error) != NULL);
 	if (shares_read(&shares, "input", &scratch.job, &by_site, &scratch.error))
 		require(shares.list.count > 0);
 	if (read_profile(&scratch.job,

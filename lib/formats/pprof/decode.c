@@ -3,6 +3,8 @@
 #include <inttypes.h>
 
 #include "base/interner.h"
+#include "formats/pprof/unpack.h"
+#include "io/protobuf.h"
 
 #define DAMAGED "; the file is damaged or truncated"
 
@@ -22,17 +24,6 @@ struct checker {
 	struct id_table mappings, locations, functions;
 	struct error *error;
 };
-
-static void *allocate(void *arena, size_t size)
-{
-	return arena_alloc(arena, size);
-}
-
-static void leave_to_arena(void *arena, void *block)
-{
-	(void)arena;
-	(void)block;
-}
 
 static bool add_id(struct id_table *table, uint64_t id, struct error *error)
 {
@@ -168,9 +159,10 @@ static bool check_profile(struct checker *checker)
 	return ok;
 }
 
-Wire__Profile *pprof_decode(struct span message, struct arena *arena, struct error *error)
+Wire__Profile *pprof_decode(char *message, size_t size, struct arena *arena, struct error *error)
 {
-	ProtobufCAllocator allocator = { allocate, leave_to_arena, arena };
+	/* No bytes at all is an empty profile: one with only the empty string. */
+	char empty[] = { PPROF_STRING << 3 | WIRE_BYTES, 0 };
 	struct checker checker = {
 		.mappings.noun = "mapping",
 		.locations.noun = "location",
@@ -179,11 +171,8 @@ Wire__Profile *pprof_decode(struct span message, struct arena *arena, struct err
 	};
 	bool ok;
 
-	/* No bytes at all is an empty profile: one with only the empty string. */
-	if (!message.size)
-		message = SPAN("\x32\0");
-	checker.wire =
-		wire__profile__unpack(&allocator, message.size, (const uint8_t *)message.data);
+	checker.wire = size ? pprof_unpack(message, size, arena)
+	                    : pprof_unpack(empty, sizeof empty, arena);
 	ok = checker.wire ? check_profile(&checker)
 	                  : FAIL(error, "not a pprof profile, or a truncated or damaged one");
 	interner_release(&checker.mappings.sparse);

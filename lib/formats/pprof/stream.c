@@ -139,7 +139,7 @@ Wire__Profile *pprof_stream_next(struct pprof_stream *stream, struct error *erro
 	if (!find_end(stream, &size, error))
 		return NULL;
 	arena_reset(&stream->arena);
-	wire = pprof_decode(span_head(buffer_span(bytes), size), &stream->arena, error);
+	wire = pprof_decode(bytes->data, size, &stream->arena, error);
 	stream->offset += size;
 	bytes->size -= size;
 	memmove(bytes->data, bytes->data + size, bytes->size);
