@@ -44,3 +44,9 @@ trim() {
 	refuses 'whole number' folded-trim -n -1
 	refuses 'cannot both' folded-trim --drop --into-parent
 }
+
+@test 'under --into-parent, a stub in the input does not outlast --max-depth' {
+	printf 'a;[other] 2\na;b;[other] 1\n[other] 4\n' >input
+	folded-trim -d 1 --into-parent input | prints '[other] 4' 'a 3'
+	folded-trim -d 2 --into-parent input | prints '[other] 4' 'a;[other] 2' 'a;b 1'
+}

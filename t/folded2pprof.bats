@@ -49,3 +49,15 @@ load support/pprof
 		[ "$(folded2pprof input | wc -c)" -le "$(folded2pprof --level 0 input | gzip -9 | wc -c)" ]
 	done
 }
+
+@test 'the type is that of the unit line, unless the weights are scaled' {
+	printf '# space/bytes 0\na 3\n' >input
+	folded2pprof input | pprof2folded | prints '# space/bytes 0' 'a 3'
+	folded2pprof --scale 2 input | pprof2folded | prints 'a 6'
+}
+
+@test 'many signature rules take no quadratic time' {
+	seq 100000 | awk -v OFS='\t' '{ print "prefix", "f" $1 "_", $1; print "depth", 200000 - $1, "deep" }' >rules
+	seq 100000 | sed 's/.*/f&_x 1/' | timeout 20 folded2pprof --level 0 --signatures rules |
+		pprof2folded --where signature=99999 | prints 'f99999_x 1'
+}

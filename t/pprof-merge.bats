@@ -25,7 +25,7 @@ load support/pprof
 		profile cpu ns 0 "strings: 'app' mappings { id: 1 start: $1 limit: $(($1 + $2)) file: 5 }
 			locations { id: 1 mapping_id: 1 address: $(($1 + 16)) } samples { location_ids: 1 values: 1 }"
 	}
-	pprof-merge <(loaded_at 4096 100) <(loaded_at 65536 200) | pprof2folded | prints_stacks '0x1010 2'
+	pprof-merge <(loaded_at 4096 100) <(loaded_at 65536 200) | pprof2folded | prints_stacks 'app`0x1010 2'
 }
 
 @test 'the period is the largest, the time the earliest, and durations and comments add up' {
@@ -55,4 +55,50 @@ load support/pprof
 	refuses bad-member-b pprof-merge "$DATA"/pprof/merge-bad-member{,-b}
 	profile cpu ns 9223372036854775807 >huge
 	refuses overflows pprof-merge huge huge
+}
+
+# Prints the share of the weight that stacks starting with $1 have, in tenths of a percent.
+share_of() {
+	awk -v start="$1" '{ all += $NF } index($0, start) == 1 { part += $NF } END { printf "%.0f\n", 1000 * part / all }'
+}
+
+@test '--shares scales each operand up by a whole factor' {
+	mkdir api
+	echo 'a 2' | folded2pprof -o api/1
+	printf 'both 1\na 1\n' | folded2pprof -o api/2
+	printf 'both 1\nb 7\n' | folded2pprof >batch
+	pprof-merge --shares 3,1 api - <batch | pprof2folded | prints 'a 18' 'b 7' 'both 7'
+	pprof-merge --shares 0.5,0.5 batch api | pprof2folded | prints 'a 6' 'b 7' 'both 3'
+}
+
+@test '--shares holds in every column, whatever the totals and units' {
+	profile cpu ms '[701, 13]' "strings: ['samples', 'count'] types { name: 5 unit: 6 }" >one
+	encode "strings: ['', 'cpu', 'us', 'samples', 'count'] types { name: 1 unit: 2 } types { name: 3 unit: 4 }
+		samples { values: [999983, 17] }" >two
+	pprof-merge --shares 3,7 one two >out
+	for type in cpu samples; do pprof2folded --type $type out | share_of main; done | prints 300 300
+}
+
+@test 'shares must match the operands, and each operand must have weight' {
+	profile cpu ns 5 >one
+	profile cpu ns 0 >idle
+	profile cpu ns 4000000000000000000 >huge
+	refuses 'has 3 for 2' pprof-merge --shares 1,2,3 one one
+	refuses 'has 1 for 2' pprof-merge --shares 1 one one
+	for bad in 1,0 1,-1 1,x '1,'; do refuses 'above 0' pprof-merge --shares "$bad" one one; done
+	refuses 'idle: it has no samples' pprof-merge --shares 1,1 one idle
+	refuses 'one: .*overflows' pprof-merge --shares 1,9 huge one
+}
+
+@test "the manual's merge in batches keeps the old file if a batch fails" {
+	mkdir profiles
+	cp "$DATA"/pprof/go-ledger-cpu-short* profiles
+	sed -n '/^find profiles .*xargs/,/^```/p' "$ROOT/docs/pprof-merge.md" | sed '$d; s/xargs -0/& -n 1/' >example
+	sh example
+	cp default.pgo good
+	pprof2folded good | cmp - <(pprof2folded profiles)
+	cp "$DATA/pprof/merge-bad-member-b" profiles/go-ledger-cpu-short1.pb.gz
+	run sh example
+	assert_failure
+	cmp default.pgo good
 }

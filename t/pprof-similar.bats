@@ -3,6 +3,8 @@
 
 load helper
 
+load support/pprof
+
 ledger() {
 	echo "$DATA/pprof/go-ledger-cpu-$1.pb.gz"
 }
@@ -53,4 +55,39 @@ ledger() {
 	refuses '--by=total' pprof-similar "$(ledger short1)" folded
 	pprof-similar --by=total --threshold 1 "$(ledger short1)" folded | prints $'1.000000\tfolded'
 	refuses negative pprof-similar folded "$DATA/folded/negative"
+}
+
+@test 'differently named types are refused, unless one is a plain count' {
+	refuses 'cpu/nanoseconds.*delay/nanoseconds' pprof-similar "$(ledger short1)" "$DATA/pprof/go-ledger-mutex.pb.gz"
+	pprof2folded --type samples "$(ledger short1)" | pprof-similar --by=self "$(ledger short1)" | cut -f 1 | prints 1.000000
+}
+
+@test 'if only the default column is zero, --type is suggested' {
+	profile objects count '[1, 0]' "strings: ['space', 'bytes'] types { name: 5 unit: 6 }" >freed
+	for by in site total; do
+		refuses 'nothing to compare: .*try --type objects' pprof-similar --by=$by freed freed
+	done
+	pprof-similar --type objects freed freed | cut -f 1 | prints 1.000000
+}
+
+@test 'frames that a profile drops are not compared' {
+	echo 'main;load_cart 1' | pprof-similar --by=stack "$DATA/pprof/drop-frames" | cut -f 1 | prints 1.000000
+	profile cpu ns 5 "strings: 'f' drop_frames: 5" >dropped
+	refuses 'nothing to compare' pprof-similar dropped dropped
+}
+
+@test '--by=call weighs the last call and those inlined around it' {
+	profile cpu ns 1 >base
+	profile cpu ns 1 'locations { id: 3 lines { function_id: 9 } lines { function_id: 9 line: 25 } }
+		samples { location_ids: [3, 500, 2] values: 1 }' >other
+	pprof-similar -t 0 --by=call --explain 5 base other | sed 2d | prints $'0.500000\tother' \
+		'   -33.33  100.00% ->  66.67%  main:+1 > f' '   +33.33    0.00% ->  33.33%  f:+5 > f  (new)'
+}
+
+@test 'profiles trimmed for PGO are compared by call, and score as they did before' {
+	for name in short1 short2 different; do pprof-trim --pgo "$(ledger $name)" -o $name; done
+	pprof-similar -t 0 short1 short2 different | cut -f 1 >scores
+	pprof-similar -t 0 --by=call "$(ledger short1)" "$(ledger short2)" "$(ledger different)" | cut -f 1 | cmp - scores
+	pprof-similar -t 1 --by=call short1 "$(ledger short1)"
+	refuses 'short1 was trimmed for PGO.*--by=call' pprof-similar "$(ledger short1)" short1
 }

@@ -1,23 +1,11 @@
 #include "check.h"
-#include "formats/pprof/encode.h"
 #include "formats/pprof/from_folded.h"
 #include "formats/pprof/merge.h"
 #include "formats/pprof/to_folded.h"
+#include "formats/pprof/unpack.h"
 #include "io/gzip.h"
 #include "ops/similar.h"
-
-/* Releases the model. */
-static struct buffer *encoded(struct pprof *pprof)
-{
-	struct pprof_message message = { 0 };
-	struct buffer *result = new_text();
-	struct error error;
-
-	CHECK(pprof_encode(pprof, 2, &message, &error));
-	pprof_release(pprof);
-	*result = message.bytes;
-	return result;
-}
+#include "random_pprof.h"
 
 static struct buffer *to_pprof(const struct buffer *text)
 {
@@ -137,6 +125,78 @@ static void similarity_is_symmetric_and_bounded(void)
 	CHECK(similarity_reaches(score(a, to_pprof(a), by), 1));
 }
 
+static struct buffer *packed(const Wire__Profile *wire)
+{
+	struct buffer *result = new_text();
+
+	CHECK(wire);
+	result->size = wire__profile__pack(
+		wire, (uint8_t *)buffer_reserve(result, wire__profile__get_packed_size(wire)));
+	return result;
+}
+
+static void unpacking_agrees_with_protobuf_c(void)
+{
+	struct buffer *message = random_pprof();
+	Wire__Profile *wanted =
+		wire__profile__unpack(NULL, message->size, (uint8_t *)message->data);
+	struct arena arena = { 0 };
+
+	for (size_t i = 0; i < wanted->n_samples; i++)
+		for (size_t at = 0; at < wanted->samples[i]->n_location_ids; at++)
+			wanted->samples[i]->location_ids[at] = UINT64_MAX >> random_below(64);
+	for (size_t i = 0; i < wanted->n_locations; i++)
+		wanted->locations[i]->is_folded = !random_below(3);
+	message = packed(wanted);
+	CHECK_SAME(*packed(pprof_unpack(message->data, message->size, &arena)), *packed(wanted));
+	wire__profile__free_unpacked(wanted, NULL);
+	arena_release(&arena);
+}
+
+static struct span random_word(void)
+{
+	struct buffer *word = new_text();
+
+	for (size_t size = 1 + random_below(4); size--;)
+		buffer_add_char(word, (char)('a' + random_below(2)));
+	return buffer_span(word);
+}
+
+/* Each rule's value is its own number, from 1. */
+static uint64_t rule_number(const struct signatures *signatures, uint32_t value)
+{
+	uint64_t number = 0;
+
+	CHECK(!value || span_to_u64(interner_get(&signatures->values, value - 1), &number));
+	return number;
+}
+
+static void the_first_signature_rule_wins(void)
+{
+	struct buffer *text = new_text();
+	struct span function = random_word();
+	size_t depth = random_below(9), by_prefix = 0, by_depth = 0;
+	struct signatures signatures = { 0 };
+	struct error error;
+
+	for (size_t rule = 1, count = random_below(12); rule <= count; rule++) {
+		struct span prefix = random_word();
+		size_t least = random_below(12);
+
+		buffer_printf(text, "depth\t%zu\t%zu\nprefix\t%.*s\t%zu\n", least, rule,
+		              (int)prefix.size, prefix.data, rule);
+		by_prefix = !by_prefix && span_starts(function, prefix) ? rule : by_prefix;
+		by_depth = !by_depth && depth >= least ? rule : by_depth;
+	}
+	CHECK(signatures_parse(&signatures, buffer_span(text), "rules", &error));
+	CHECK(rule_number(&signatures, signatures_for_function(&signatures, function)) ==
+	      by_prefix);
+	CHECK(rule_number(&signatures, signatures_for_depth(&signatures, depth)) == by_depth);
+	signatures_release(&signatures);
+}
+
 PROPERTY("pprof-reads-back-and-merges", pprof_reads_back_and_merges, 60)
 PROPERTY("gzip-members-may-split-or-join-profiles", gzip_members_may_split_or_join_profiles, 500)
 PROPERTY("similarity-is-symmetric-and-bounded", similarity_is_symmetric_and_bounded, 150)
+PROPERTY("unpacking-agrees-with-protobuf-c", unpacking_agrees_with_protobuf_c, 200)
+PROPERTY("the-first-signature-rule-wins", the_first_signature_rule_wins, 3000)

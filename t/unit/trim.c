@@ -2,6 +2,9 @@
 
 #include "check.h"
 #include "formats/folded/folded.h"
+#include "formats/pprof/to_folded.h"
+#include "ops/trim_pprof.h"
+#include "random_pprof.h"
 
 #define STUB "[other]"
 
@@ -145,5 +148,59 @@ static void trimming_follows_its_rules(void)
 	ARRAY_RELEASE(model.nodes);
 }
 
+static struct buffer *trimmed_pprof(const struct buffer *message, const char *type,
+                                    const struct trim_rules *rules)
+{
+	struct span input = buffer_span(message);
+	struct trim_summary summary;
+	struct scratch scratch;
+	struct pprof pprof;
+
+	scratch_init(&scratch, &input, 1);
+	pprof_init(&pprof);
+	CHECK(pprof_trim(&scratch.job, type, rules, &pprof, &summary, &scratch.error));
+	scratch_release(&scratch);
+	return encoded(&pprof);
+}
+
+static struct buffer *folded(const struct buffer *message, const char *type, bool lines)
+{
+	const struct import_options options = { .lines = lines };
+	const struct read_plan plan = { .format = &pprof_format,
+		                        .options = &options,
+		                        .wanted = { .items = &type, .count = 1 } };
+	struct buffer *result = new_text();
+
+	CHECK(collapse(buffer_span(message), plan, 1, result));
+	return result;
+}
+
+static void pprof_trim_equals_folded_trim(void)
+{
+	struct buffer *message = random_pprof(), *wanted = new_text();
+	const char *type = random_below(2) ? "first" : "last";
+	struct trim_rules rules = random_rules();
+	struct profile profile;
+
+	rules.into_parent = !random_below(3);
+	rules.drop = !rules.into_parent && !random_below(3);
+	read_folded(folded(message, type, false), &profile);
+	profile_trim(&profile, &rules);
+	CHECK(take_folded(&profile, wanted));
+	CHECK_SAME(*folded(trimmed_pprof(message, type, &rules), type, false), *wanted);
+}
+
+/* Stacks that have no weight in the deciding column stay as well. */
+static void pprof_trim_without_rules_loses_nothing(void)
+{
+	const struct trim_rules no_rules = { .stub = "[other]" };
+	struct buffer *message = random_pprof();
+
+	CHECK_SAME(*folded(trimmed_pprof(message, "last", &no_rules), "first", true),
+	           *folded(message, "first", true));
+}
+
 PROPERTY("trimming-conserves-and-is-idempotent", trimming_conserves_and_is_idempotent, 500)
 PROPERTY("trimming-follows-its-rules", trimming_follows_its_rules, 300)
+PROPERTY("pprof-trim-equals-folded-trim", pprof_trim_equals_folded_trim, 1000)
+PROPERTY("pprof-trim-without-rules-loses-nothing", pprof_trim_without_rules_loses_nothing, 200)
