@@ -52,6 +52,8 @@ option_parser option_flag, option_count, option_ordinal, option_number, option_p
 #define CLI_NAME_OPTIONS(names)                                                                    \
 	CLI_FLAG(0, "no-module", &(names)->no_module, "drop module` from names"),                  \
 		CLI_FLAG(0, "no-args", &(names)->no_args, "drop argument lists from names"),       \
+		CLI_FLAG(0, "no-templates", &(names)->no_templates,                                \
+	                 "drop <...> lists from names"),                                           \
 		CLI_FLAG(0, "rust", &(names)->rust, "decode Rust's escapes and drop its hashes"),  \
 		CLI_FLAG(0, "java", &(names)->java, "split inline chains and tidy class names")
 

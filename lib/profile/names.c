@@ -2,12 +2,13 @@
 
 #include "base/text.h"
 #include "profile/rename.h"
+#include "profile/templates.h"
 
 #define RUST_HASH_DIGITS 16
 
 struct tidier {
 	const struct name_options *options;
-	struct buffer result;
+	struct buffer function, result;
 };
 
 struct name_parts name_split(struct span name)
@@ -178,7 +179,8 @@ static void add_rust(struct buffer *out, struct span name)
 	}
 }
 
-/* Appends Lpkg/Class;::method as pkg/Class::method; false for other names. `;` is `:` by now. */
+/* Appends Lpkg/Class;::method, whose `;` is `:` by now, as pkg/Class::method. Returns false for
+ * other names. */
 static bool add_java(struct buffer *out, struct span name)
 {
 	struct span rest = name, class = span_take_until(&rest, ':');
@@ -226,10 +228,16 @@ static bool tidy_name(void *context, struct renaming *renaming, struct span name
 		options->no_module ? SPAN("") : span_between(name.data, parts.function.data);
 
 	do {
-		buffer_set(result, module);
-		add_function(result,
+		tidier->function.size = 0;
+		add_function(&tidier->function,
 		             options->java ? take_java_link(&parts.function) : parts.function,
 		             options);
+		buffer_set(result, module);
+		/* Rust's lists show only once its escapes are decoded. */
+		if (options->no_templates)
+			name_add_without_templates(result, buffer_span(&tidier->function));
+		else
+			buffer_add(result, buffer_span(&tidier->function));
 		buffer_add(result, mark);
 		renaming_add(renaming, buffer_span(result));
 		mark = SPAN("_[i]");
@@ -241,7 +249,9 @@ void profile_tidy_names(struct profile *profile, const struct name_options *opti
 {
 	struct tidier tidier = { .options = options };
 
-	if (options->no_module || options->no_args || options->rust || options->java)
+	if (options->no_module || options->no_args || options->no_templates || options->rust ||
+	    options->java)
 		profile_rename(profile, tidy_name, &tidier);
+	buffer_release(&tidier.function);
 	buffer_release(&tidier.result);
 }

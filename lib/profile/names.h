@@ -6,7 +6,7 @@
 #include "profile/profile.h"
 
 struct name_options {
-	bool no_module, no_args, rust, java;
+	bool no_module, no_args, no_templates, rust, java;
 };
 
 /* Leaves the profile unsorted. */
