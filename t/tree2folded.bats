@@ -18,3 +18,20 @@ load helper
 		refuses 'input: at byte [0-9]+: .*truncated' tree2folded input
 	done
 }
+
+@test 'deep stacks read back' {
+	awk 'BEGIN { for (n = 1; n < 300; n++) { stack = stack "f" n % 7 ";"; print stack "a", n; print stack "b;c", 1 } }' | folded-merge >expected
+	folded2tree --format=pyroscope expected | tree2folded | cmp - expected
+}
+
+@test 'many equal leaves on a deep path take linear time' {
+	python3 -c 'import sys; n = 1 << 19
+sys.stdout.buffer.write(b"\0\0\1" + b"\1f\0\1" * n + b"\1f\0\x80\x80\x20" + b"\1g\1\0\1h\2\0" * (n // 2))' >input
+	timeout 20 tree2folded input | sed 's/.*;//' | prints 'g 262144' 'h 524288'
+}
+
+@test 'a stack that no line can hold is refused' {
+	python3 -c 'import sys
+sys.stdout.buffer.write(b"\0\0\1" + (b"\x80\x80\x40" + b"f" * (1 << 20) + b"\0\1") * 64 + b"\1g\1\0")' |
+		refuses 'stdin: .*a stack is longer than the limit of 64 MiB' tree2folded
+}
