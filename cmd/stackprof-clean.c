@@ -27,9 +27,10 @@ int main(int argc, char **argv)
 	unsigned weigh = WEIGH_SAMPLES;
 	bool timeline = false, json = false;
 	const struct cli_option options[] = {
-		CLI_CHOICE(0, "gc", &fold.rules.gc, "attach|keep|drop",
+		CLI_CHOICE(0, "gc", &fold.rules.gc, "auto|attach|keep|drop",
 		           "what to do with garbage collection"),
-		CLI_CHOICE(0, "io", &fold.rules.io, "attach|keep|drop", "what to do with IO wait"),
+		CLI_CHOICE(0, "io", &fold.rules.io, "auto|attach|keep|drop",
+		           "what to do with IO wait"),
 		CLI_LIST(0, "io-frame", &fold.rules.io_frames, "NAME",
 		         "one more frame that is idle as a leaf"),
 		CLI_CHOICE(0, "weight", &weigh, "samples|time", "count samples, or microseconds"),

@@ -27,6 +27,51 @@ dump() {
 	stackprof-clean --gc=drop --io-frame work input | prints '<main> 1' '<main>;(io wait) 12'
 }
 
+@test 'a dump that missed the working threads is left as recorded, with a note' {
+	input=$DATA/stackprof/unsampled-workers.gz
+	stackprof-clean --gc=keep --io=keep "$input" 2>notes >recorded
+	prints <notes
+	stackprof-clean "$input" 2>notes | cmp - recorded
+	grep -q 'unsampled-workers.gz: .*missed the threads.*--io=attach' notes
+	any2folded "$input" | cmp - recorded
+	stackprof-clean --io=attach "$input" | grep -c '(io wait)'
+}
+
+@test 'the threads count as missed past 1,000 to 1, or past 10 to 1 if most collections follow IO wait' {
+	while read -r attached raw; do
+		dump "$raw" | stackprof-clean >output
+		assert_equal "$raw: $(grep -c 'io wait' output)" "$raw: $attached"
+	done <<-'END'
+		1 1,2,1, 1,5,1000
+		0 1,2,1, 1,5,1001
+		1 1,2,1, 1,5,10, 1,3,1
+		0 1,2,1, 1,5,11, 1,3,1
+		1 1,2,1, 1,3,1, 1,5,11, 1,3,1
+		0 1,2,1, 1,3,1, 2,3,4,1, 1,5,6, 1,3,1, 1,5,5, 1,3,1
+	END
+}
+
+@test 'in cpu mode a sample lasts a tick, or the interval if that is longer' {
+	stackprof-clean --weight=time "$DATA/stackprof/cpu-time.gz" | total | prints 436000
+	while read -r time interval times; do
+		dump '1,2,4' "$times," | sed "s/wall/cpu/; s/: 10,/: $interval,/" | stackprof-clean --weight=time |
+			prints '# cpu/microseconds 0' "work $time"
+	done <<-'END'
+		16000 1000 "raw_timestamp_deltas": [7990, 12010, 8000, 500000]
+		16000 1000 "raw_sample_timestamps": [100, 4100, 8110, 16100]
+		40000 1000 "raw_timestamp_deltas": [9990, 10010, 20000, 10000]
+		10000 1000 "raw_timestamp_deltas": [2500, 2500, 5000, 2510]
+		40000 10000 "raw_timestamp_deltas": [8000, 12000, 8000, 12000]
+		4000 1000 "raw_timestamp_deltas": [1000, 1000, 1010, 4000]
+		4000 1000 "raw_timestamp_deltas": []
+	END
+}
+
+@test 'many collections after a deep stack take linear time' {
+	dump "$(awk 'BEGIN { printf "200000,"; for (n = 2e5; n--;) printf "2,"; for (n = 1e5; n--;) printf "1,1,3,1,2,3,4,"; print 1 }')" >input
+	timeout 20 stackprof-clean input | total | prints 200001
+}
+
 @test 'frames merge by name, and a nameless one is unknown' {
 	dump '1,2,1, 1,8,1, 1,7,1' | stackprof-clean | prints '(unknown) 1' 'work 2'
 }

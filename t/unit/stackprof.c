@@ -70,12 +70,12 @@ static void cleaning_conserves_samples(void)
 {
 	const struct fold_options as_recorded = { .rules = { .gc = CLEAN_KEEP, .io = CLEAN_KEEP },
 		                                  .by_time = true };
-	struct fold_options options = { .rules.gc = (unsigned)random_below(3) };
+	struct fold_options options = { .rules.gc = (unsigned)random_below(CLEAN_DROP + 1) };
 	size_t samples;
 	struct buffer *json = random_dump(&samples), *folded;
 	weight total;
 
-	options.rules.io = (unsigned)random_below(3);
+	options.rules.io = (unsigned)random_below(CLEAN_DROP + 1);
 	folded = fold(json, options, &total);
 	CHECK(total == WEIGHT(samples) || options.rules.gc == CLEAN_DROP ||
 	      options.rules.io == CLEAN_DROP);

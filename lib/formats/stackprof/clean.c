@@ -6,8 +6,13 @@
 #define FIRST_FREE_ID 7
 #define IO_WAIT SPAN("(io wait)")
 
+/* IO-wait samples for each ordinary one, past which working threads were surely or likely missed.
+ */
+#define SURELY_MISSED 1000
+#define LIKELY_MISSED 10
+
 enum role { ROLE_NONE, ROLE_GC, ROLE_IDLE, ROLE_JOIN };
-enum kind { KIND_UNKNOWN, KIND_ORDINARY, KIND_GC, KIND_IO, KIND_TORN };
+enum kind { KIND_UNKNOWN, KIND_ORDINARY, KIND_GC, KIND_IO, KIND_TORN, KINDS };
 
 struct cleaner {
 	struct dump *dump;
@@ -15,6 +20,8 @@ struct cleaner {
 	uint8_t *kinds;          /* by sequence, for those that were recorded */
 	struct dump_run io_wait; /* of count 0 until it is needed */
 	struct frames joined;
+	struct interner pairs; /* of a base and a tail that have been joined */
+	struct frames joins;   /* the sequence that each of them made */
 };
 
 static enum role role_of(struct span name, const struct clean_rules *rules)
@@ -49,6 +56,60 @@ static enum kind kind_of(const uint8_t *roles, struct sequence stack)
 	return KIND_ORDINARY;
 }
 
+static enum kind kind_of_run(struct cleaner *cleaner, struct dump_run run)
+{
+	uint8_t *kind = &cleaner->kinds[run.stack];
+
+	if (!*kind)
+		*kind = (uint8_t)kind_of(cleaner->roles, dump_sequence(cleaner->dump, run.stack));
+	return *kind;
+}
+
+struct census {
+	weight samples[KINDS];
+	size_t collections, collections_after_io;
+};
+
+static struct census take_census(struct cleaner *cleaner)
+{
+	struct census census = { 0 };
+	enum kind last = KIND_UNKNOWN;
+
+	for (size_t i = 0; i < cleaner->dump->runs.count; i++) {
+		struct dump_run run = cleaner->dump->runs.items[i];
+		enum kind kind = kind_of_run(cleaner, run);
+
+		census.samples[kind] += run.count;
+		census.collections += kind == KIND_GC && last != KIND_GC;
+		census.collections_after_io += kind == KIND_GC && last == KIND_IO;
+		last = kind;
+	}
+	return census;
+}
+
+/* Ruby collects only while a thread is running, so a collection out of IO wait shows a missed one.
+ */
+static bool missed_workers(const struct census *census)
+{
+	weight io = census->samples[KIND_IO], ordinary = census->samples[KIND_ORDINARY];
+
+	return io > SURELY_MISSED * ordinary ||
+	       (io > LIKELY_MISSED * ordinary &&
+	        2 * census->collections_after_io > census->collections);
+}
+
+/* Replaces CLEAN_AUTO in `rules`. Returns false if that leaves samples as they were recorded. */
+static bool decide(struct cleaner *cleaner, struct clean_rules *rules)
+{
+	struct census census = take_census(cleaner);
+	unsigned action = missed_workers(&census) ? CLEAN_KEEP : CLEAN_ATTACH;
+	bool matters = rules->io == CLEAN_AUTO || (rules->gc == CLEAN_AUTO && census.collections);
+
+	rules->gc = rules->gc == CLEAN_AUTO ? action : rules->gc;
+	rules->io = rules->io == CLEAN_AUTO ? action : rules->io;
+	return action == CLEAN_ATTACH || !matters;
+}
+
 static struct dump_run io_wait(struct cleaner *cleaner)
 {
 	struct dump *dump = cleaner->dump;
@@ -77,13 +138,21 @@ static uint32_t join(struct cleaner *cleaner, uint32_t base, uint32_t tail)
 {
 	const struct sequence parts[] = { dump_sequence(cleaner->dump, base),
 		                          dump_sequence(cleaner->dump, tail) };
+	const uint32_t pair[] = { base, tail };
+	uint32_t id = interner_add_bytes(&cleaner->pairs, pair, sizeof pair);
 
+	/* Many collections may follow one deep stack, which is then copied only once for each kind.
+	 */
+	if (id < cleaner->joins.count)
+		return cleaner->joins.items[id];
 	cleaner->joined.count = 0;
 	for (size_t part = 0; part < LENGTH(parts); part++)
 		for (size_t i = 0; i < parts[part].count; i++)
 			ARRAY_PUSH(cleaner->joined, parts[part].items[i]);
-	return interner_add_bytes(&cleaner->dump->sequences, cleaner->joined.items,
-	                          cleaner->joined.count * sizeof(uint32_t));
+	ARRAY_PUSH(cleaner->joins,
+	           interner_add_bytes(&cleaner->dump->sequences, cleaner->joined.items,
+	                              cleaner->joined.count * sizeof(uint32_t)));
+	return ARRAY_LAST(cleaner->joins);
 }
 
 static void attach(struct cleaner *cleaner, struct dump_run base, struct dump_run tail,
@@ -128,22 +197,21 @@ static void apply_rules(struct cleaner *cleaner, const struct clean_rules *rules
 	dump->recorded = 0;
 	for (size_t i = 0; i < count; i++) {
 		struct dump_run run = dump->runs.items[i];
-		uint8_t *kind = &cleaner->kinds[run.stack];
-		unsigned action;
+		enum kind kind = kind_of_run(cleaner, run);
+		unsigned action = kind == KIND_GC   ? rules->gc
+		                  : kind == KIND_IO ? rules->io
+		                                    : CLEAN_KEEP;
 
-		if (!*kind)
-			*kind = (uint8_t)kind_of(cleaner->roles, dump_sequence(dump, run.stack));
-		action = *kind == KIND_GC ? rules->gc : *kind == KIND_IO ? rules->io : CLEAN_KEEP;
 		read += run.count;
 		if (action == CLEAN_DROP) {
 			reduce(&dump->samples, run.count);
-			reduce(&dump->gc_samples, *kind == KIND_GC ? run.count : 0);
+			reduce(&dump->gc_samples, kind == KIND_GC ? run.count : 0);
 			continue;
 		}
-		if (*kind == KIND_ORDINARY)
+		if (kind == KIND_ORDINARY)
 			base = run;
 		if (action == CLEAN_ATTACH)
-			attach(cleaner, base, *kind == KIND_GC ? run : io_wait(cleaner), &run);
+			attach(cleaner, base, kind == KIND_GC ? run : io_wait(cleaner), &run);
 		for (size_t which = 0; which < LENGTH(times); which++)
 			keep_times(times[which], (size_t)(read - run.count), (size_t)read,
 			           &kept_times[which]);
@@ -153,18 +221,24 @@ static void apply_rules(struct cleaner *cleaner, const struct clean_rules *rules
 		times[which]->count = kept_times[which];
 }
 
-void dump_clean(struct dump *dump, const struct clean_rules *rules)
+bool dump_clean(struct dump *dump, const struct clean_rules *rules)
 {
 	struct cleaner cleaner = {
 		.dump = dump,
 		.roles = memory_alloc(dump->frames.count, 1),
 		.kinds = memory_zeroed(interner_count(&dump->sequences), 1),
 	};
+	struct clean_rules decided = *rules;
+	bool is_cleaned;
 
 	for (size_t i = 0; i < dump->frames.count; i++)
 		cleaner.roles[i] = (uint8_t)role_of(dump->frames.items[i].name, rules);
-	apply_rules(&cleaner, rules);
+	is_cleaned = decide(&cleaner, &decided);
+	apply_rules(&cleaner, &decided);
 	free(cleaner.roles);
 	free(cleaner.kinds);
 	ARRAY_RELEASE(cleaner.joined);
+	interner_release(&cleaner.pairs);
+	ARRAY_RELEASE(cleaner.joins);
+	return is_cleaned;
 }

@@ -38,6 +38,8 @@ struct dump_total {
 struct dump {
 	struct buffer mode;
 	struct dump_total interval, samples, gc_samples;
+	int64_t period; /* microseconds for each sample, where the deltas do not say; set by its
+	                   reader */
 	struct interner ids;
 	ARRAY(struct dump_frame) frames; /* by index in `ids` */
 	struct interner sequences;

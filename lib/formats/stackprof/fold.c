@@ -3,7 +3,13 @@
 #include <inttypes.h>
 
 #include "formats/stackprof/load.h"
+#include "formats/stackprof/period.h"
 #include "profile/names.h"
+
+#define NOTE_MISSED                                                                                    \
+	"dumps left as recorded, since they missed the threads that did the work and attaching would " \
+	"blame code that never waited (record with a stackprof newer than 0.2.21, or use --io=attach " \
+	"and --gc=attach to override)"
 
 struct folder {
 	const struct fold_options *options;
@@ -41,11 +47,15 @@ static bool check_counts(struct folder *folder, const struct dump *dump, const c
 	return true;
 }
 
+static bool is_of_cpu(const struct dump *dump)
+{
+	return span_equal(buffer_span(&dump->mode), SPAN("cpu"));
+}
+
 /* The deltas are wall time, which says nothing of how long a process was on the CPU. */
 static bool uses_deltas(const struct dump *dump)
 {
-	return !span_equal(buffer_span(&dump->mode), SPAN("cpu")) &&
-	       dump->deltas.count == (uint64_t)dump->recorded;
+	return !is_of_cpu(dump) && dump->deltas.count == (uint64_t)dump->recorded;
 }
 
 static bool check_time(const struct dump *dump, struct error *error)
@@ -54,7 +64,7 @@ static bool check_time(const struct dump *dump, struct error *error)
 		return FAIL(
 			error,
 			"its mode is object, which counts allocations and not time; leave out --weight=time");
-	return uses_deltas(dump) || dump->interval.value > 0 ||
+	return uses_deltas(dump) || dump->period > 0 ||
 	       FAIL(error,
 	            "it has neither an interval nor a time for each sample; leave out --weight=time");
 }
@@ -65,7 +75,7 @@ static weight time_of(const struct dump *dump, struct dump_run run, size_t first
 	weight time = 0;
 
 	if (!uses_deltas(dump))
-		return weight_scale(WEIGHT(run.count), dump->interval.value, 1, ROUND_NEAREST);
+		return weight_scale(WEIGHT(run.count), dump->period, 1, ROUND_NEAREST);
 	for (size_t i = first; i < first + (size_t)run.count; i++)
 		time += WEIGHT(MAX(dump->deltas.items[i], 0));
 	return time;
@@ -106,8 +116,33 @@ static void add_run(struct folder *folder, const struct dump *dump, struct dump_
 	profile_add(folder->profile, folder->stack.items, stack.count, value);
 }
 
+/* The summed weights of one stack, for each set of lines that it has. */
+struct run_sum {
+	struct dump_run run;
+	weight value;
+};
+
+struct run_sums {
+	struct interner keys;
+	ARRAY(struct run_sum) list;
+};
+
+/* Runs are summed before their frames are named, so that a deep stack that recurs is walked once.
+ */
+static void sum_run(struct run_sums *sums, struct dump_run run, weight value, bool keeps_order)
+{
+	const uint32_t key[] = { run.stack, run.lines };
+	size_t index =
+		keeps_order ? sums->list.count : interner_add_bytes(&sums->keys, key, sizeof key);
+
+	if (index == sums->list.count)
+		ARRAY_PUSH(sums->list, (struct run_sum){ run, 0 });
+	weight_add(&sums->list.items[index].value, value);
+}
+
 static void add_dump(struct folder *folder, const struct dump *dump)
 {
+	struct run_sums sums = { 0 };
 	size_t first = 0;
 
 	/* The sites of no line come first, so that their ids are the frames' indexes. */
@@ -121,10 +156,14 @@ static void add_dump(struct folder *folder, const struct dump *dump)
 			folder->options->by_time ? time_of(dump, run, first) : WEIGHT(run.count);
 
 		if (value)
-			add_run(folder, dump, run, value);
+			sum_run(&sums, run, value, folder->profile->keeps_order);
 		first += (size_t)run.count;
 	}
+	for (size_t i = 0; i < sums.list.count; i++)
+		add_run(folder, dump, sums.list.items[i].run, sums.list.items[i].value);
 	profile_flush(folder->profile);
+	interner_release(&sums.keys);
+	ARRAY_RELEASE(sums.list);
 }
 
 static void release_dump(void *state)
@@ -142,7 +181,11 @@ static bool load_dump(struct parser *parser, struct input *input, uint64_t *line
 	dump_release(dump);
 	if (!dump_load(dump, input, wants, parser->job.threads, line, &parser->error))
 		return false;
-	dump_clean(dump, &options->rules);
+	dump->period =
+		options->by_time && is_of_cpu(dump) ? dump_cpu_period(dump) : dump->interval.value;
+	if (!dump_clean(dump, &options->rules))
+		tally_add(tallies_get(parser->job.notes, SPAN(NOTE_MISSED)), 1,
+		          parser_position(parser, 0), SPAN(""));
 	return true;
 }
 
@@ -151,9 +194,8 @@ static bool emit_dump(struct parser *parser)
 	const struct fold_options *options = parser->options;
 	struct folder *folder = parser->shared;
 	struct dump *dump = parser->state;
-	struct unit time = unit_of(span_equal(buffer_span(&dump->mode), SPAN("cpu")) ? SPAN("cpu")
-	                                                                             : SPAN("wall"),
-	                           SPAN("microseconds"));
+	struct unit time =
+		unit_of(is_of_cpu(dump) ? SPAN("cpu") : SPAN("wall"), SPAN("microseconds"));
 
 	if (options->kept) {
 		*options->kept = *dump;
@@ -196,6 +238,6 @@ static const struct file_format dump_files = {
 
 const struct format stackprof_format = {
 	.probe = &stackprof_probe,
-	.defaults = &(const struct fold_options){ .rules.gc = CLEAN_ATTACH },
+	.defaults = &(const struct fold_options){ .rules = { .gc = CLEAN_AUTO, .io = CLEAN_AUTO } },
 	.whole = &dump_files,
 };
