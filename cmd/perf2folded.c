@@ -21,6 +21,7 @@ int main(int argc, char **argv)
 		CLI_FLAG(0, "pid", &perf.pid, "add the process id to the command name"),
 		CLI_FLAG(0, "tid", &perf.tid, "add the process and thread ids to it"),
 		CLI_FLAG(0, "no-comm", &perf.no_comm, "leave out the command name"),
+		CLI_FLAG(0, "modules", &perf.modules, "name frames library`function"),
 		CLI_FLAG(0, "kernel", &perf.kernel, "mark kernel frames with _[k]"),
 		CLI_FLAG(0, "jit", &perf.jit, "mark JIT-compiled frames with _[j]"),
 		CLI_NAME_OPTIONS(&names),

@@ -29,7 +29,7 @@ sample() {
 	collapse srcline | prints_stacks 'shop;main;price 1'
 	collapse no-callchain | prints_stacks 'shop;price 2'
 	printf '           401000 price\n           401000 price\n' | perf2folded | prints_stacks 'price 2'
-	printf '           401000\n           401010\n' | perf2folded | prints_stacks '[unknown] 2'
+	printf '           4011f6\n           40101a\n' | perf2folded | prints_stacks '[unknown] 2'
 	printf '       900            401000 price\n' | perf2folded | prints_stacks 'price 900'
 	printf 'cycles: \n\t401000 price\n\n' | perf2folded | prints_stacks 'price 1'
 	printf '\n\t401000 price\n\t401010 main\n\n\n\t401010 main\n\n' | perf2folded | prints_stacks 'main 1' 'main;price 1'
@@ -78,4 +78,99 @@ sample() {
 	printf 'main 12345\nb 3\n' >folded
 	refuses 'folded:2: ' perf2folded folded
 	perf2folded --lenient mixed | prints_stacks 'shop;f 10'
+}
+
+@test 'fields that follow the frames are passed over' {
+	collapse insn-flat | prints_stacks 'shop;lex 500000'
+	collapse phys-addr | prints_stacks 'shop;main;lex 500000'
+	collapse srccode | prints_stacks 'shop;main;lex 500000'
+	collapse simpleperf-tracing | prints_stacks 'app;main;schedule 1'
+}
+
+@test 'the address of -F +addr is no frame, even where the call chain is empty' {
+	header='shop   311    50.100000:          5 page-faults:     7f3c1e5f2000 table (/opt/shop)'
+	printf '%s\n\t          401000 f (/opt/shop)\n\n%s\n\n' "$header" "$header" | perf2folded | prints_stacks 'shop 5' 'shop;f 5'
+	printf '            %s           401000 f (/opt/shop)\n' "$header" | perf2folded | prints_stacks 'shop;f 5'
+}
+
+@test 'a symbol that runs into a branch is refused' {
+	echo '            shop   311    50.100000:            401000 lexmain/lex/P/-/-/0' >input
+	refuses 'input:1: .*add symoff or dso' perf2folded input
+}
+
+@test 'a command may look like a comment, and a command line may have line breaks' {
+	collapse hash-comm | prints_stacks '#_pool;main;lex 250000' 'shop;main;lex 500000'
+	collapse header-newline | prints_stacks 'shop;main 250000'
+	{ sample f | sed 's/^/# /' && sample g; } | perf2folded | prints_stacks 'shop;g 5'
+}
+
+@test "a line break at the end of a tracepoint's text does not end the sample" {
+	sample f | sed '1s/$/hello\n/' | perf2folded | prints_stacks 'shop;f 5'
+}
+
+@test 'a deleted root directory is no library' {
+	collapse deleted-root | prints_stacks 'shop;main;[unknown] 250000'
+}
+
+@test 'errors in an instruction trace are reported' {
+	collapse intel-pt-errors 2>notes | prints_stacks 'shop;main;crunch 2000'
+	grep -q 'intel-pt-errors:1: errors in the instruction trace.*: 2' notes
+}
+
+@test 'a deferred call chain that perf did not merge is refused' {
+	refuses 'deferred:5: .*--merge-callchains' collapse deferred
+}
+
+@test 'one event on two kinds of core is one event, unless a PMU is named' {
+	for option in --no-args --event=cycles; do
+		collapse hybrid $option | prints '# cycles/count 0' 'shop;main 750000' 'shop;start 250000'
+	done
+	for name in cpu_atom/cycles/P cpu_atom/cycles/ cpu_atom; do
+		collapse hybrid -e $name | prints_stacks 'shop;start 250000'
+	done
+	for event in cpu_core/cycles/u cpu_atom/cycles/k cpu_atom/instructions/u cpu_atom/cycles:u/; do
+		sample "$event" | sed "1s|cycles|$event|"
+	done | perf2folded --no-comm | prints_stacks 'cpu_atom/cycles:u/ 5' 'cpu_core/cycles/u 5'
+}
+
+@test '--event finds its best match in each file' {
+	sample f | sed 's/cycles:/cycles:u:/' >one
+	{ sample g | sed 's/cycles:/cycles:k:/' && sample h; } >two
+	perf2folded -e cycles one two | prints_stacks 'shop;f 5' 'shop;h 5'
+}
+
+@test 'the unit names the event, without PMU or modifiers' {
+	while read -r event unit; do
+		sample f | sed "s|cycles|$event|" | perf2folded | prints "# $unit 0" 'shop;f 5'
+	done <<-'END'
+		cpu-clock:pppH cpu/nanoseconds
+		task-clock/period=5/ cpu/nanoseconds
+		cycles:ppp cycles/count
+		cycles/no-inherit/ cycles/count
+		cpu_core/cycles:P/ cycles/count
+		cpu/mem-loads,ldlat=30/P mem-loads/count
+		cpu/event=0xc4,umask=0x20/u event=0xc4,umask=0x20/count
+		sched:sched_switch sched:sched_switch/count
+	END
+}
+
+@test '--modules names the library, also of a function that was inlined' {
+	sample 'sys_read+0x1 ([kernel.kallsyms])' '[unknown] (/lib/libz.so)' 'round (inlined)' 'main (/opt/shop (deleted))' |
+		perf2folded --modules --kernel | prints_stacks 'shop;shop`main;shop`round;[libz.so];[kernel.kallsyms]`sys_read_[k] 5'
+	{ sample 'f (inlined)' 'g (/a)' && sample 'f (inlined)' 'g (/b)' && sample 'f (inlined)'; } |
+		perf2folded --modules --no-comm | prints_stacks 'a`g;a`f 5' 'b`g;b`f 5' 'f 5'
+}
+
+@test 'if perf failed, the error says why' {
+	printf 'output of the program\n[ perf record: Woken up 1 times ]\nError:\nThe perf.data data is odd!\n' >input
+	refuses 'input:4: .*failed: The perf.data data is odd!' perf2folded input
+	refuses 'failed: failed to open perf.data: No such' perf2folded <<<'failed to open perf.data: No such file or directory'
+}
+
+@test 'any2folded recognises all that is read' {
+	printf '            shop           401000 price\n' >flat
+	for file in "$DATA"/perf/{cpp-book-fp*,hash-comm,header-newline,hybrid,insn-flat,intel*,phys-addr,simpleperf*} flat; do
+		perf2folded "$file" >expected
+		any2folded "$file" | cmp - expected
+	done
 }

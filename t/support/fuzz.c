@@ -48,7 +48,7 @@ void fuzz_profile(struct profile *profile)
 void fuzz_text(struct span input, const struct format *format, const void *options)
 {
 	const struct name_options all = {
-		.no_module = true, .no_args = true, .rust = true, .java = true
+		.no_module = true, .no_args = true, .no_templates = true, .rust = true, .java = true
 	};
 	struct read_plan plan = { .format = format, .options = options };
 	struct buffer whole = { 0 }, cut = { 0 };
@@ -73,6 +73,20 @@ void fuzz_text(struct span input, const struct format *format, const void *optio
 	fuzz_profile(&profile);
 }
 
+void fuzz_messages(struct span input, const struct format *format, const void *options)
+{
+	struct read_plan plan = { .format = format, .options = options };
+	struct buffer whole = { 0 }, cut = { 0 };
+
+	if (!collapse(input, plan, 1, &whole)) {
+		plan.chunk_size = 1 + input.size % 89;
+		require(!collapse(input, plan, 1, &cut));
+		require_same(&whole, &cut);
+	}
+	buffer_release(&whole);
+	buffer_release(&cut);
+}
+
 static bool fold_dump(struct span input, const struct fold_options *options,
                       struct profile *profile)
 {
@@ -83,8 +97,8 @@ static bool fold_dump(struct span input, const struct fold_options *options,
 
 void fuzz_dump(struct span input)
 {
-	const struct fold_options options = { .rules.io = (unsigned)(input.size % 3),
-		                              .by_time = input.size % 2,
+	const struct fold_options options = { .rules.io = (unsigned)(input.size % (CLEAN_DROP + 1)),
+		                              .by_time = input.size % 3,
 		                              .lines = true };
 	const struct fold_options as_recorded = { .rules = { .gc = CLEAN_KEEP, .io = CLEAN_KEEP } };
 	struct output output = memory_output();

@@ -17,6 +17,9 @@ void fuzz_profile(struct profile *profile);
 /* Requires the same result from one chunk and from many, and survives a lenient reading too. */
 void fuzz_text(struct span input, const struct format *format, const void *options);
 
+/* Requires that an error is the same wherever the chunks are cut. */
+void fuzz_messages(struct span input, const struct format *format, const void *options);
+
 /* Reads a stackprof dump, and requires that its JSON reads back with every sample. */
 void fuzz_dump(struct span input);
 

@@ -5,12 +5,12 @@
  */
 #include "formats/perf/line.h"
 
+#include "formats/perf/tail.h"
 #include "profile/names.h"
 
 #define PID_WIDTH 5
 #define PERIOD_WIDTH 10
 #define TIME_WIDTH 13
-#define ADDRESS_WIDTH 16
 #define LONGEST_COMM 15
 /* Every field that is read comes within this many words. */
 #define MOST_WORDS 24
@@ -25,20 +25,6 @@ struct words {
 	struct word items[MOST_WORDS];
 	size_t count;
 };
-
-static void split_words(struct span line, struct words *words)
-{
-	words->line = line;
-	for (words->count = 0; words->count < MOST_WORDS; words->count++) {
-		const char *start = line.data;
-		struct span text = span_take_word(&line);
-
-		if (!text.size)
-			break;
-		words->items[words->count] =
-			(struct word){ text, (size_t)(line.data - start) - (words->count > 0) };
-	}
-}
 
 static bool is_id(struct span text)
 {
@@ -69,6 +55,27 @@ static bool is_time(struct span text)
 	return span_chop(&text, SPAN(".")) && span_all(text, is_digit);
 }
 
+/* Splits no further than a period and an event after the time. Returns the time's index, or
+ * `count`. */
+static size_t split_words(struct span line, struct words *words)
+{
+	size_t time = MOST_WORDS;
+
+	words->line = line;
+	for (words->count = 0; words->count < MIN(time + 3, MOST_WORDS); words->count++) {
+		const char *start = line.data;
+		struct span text = span_take_word(&line);
+
+		if (!text.size)
+			break;
+		words->items[words->count] =
+			(struct word){ text, (size_t)(line.data - start) - (words->count > 0) };
+		if (time == MOST_WORDS && span_last(text) == ':' && is_time(text))
+			time = words->count;
+	}
+	return MIN(time, words->count);
+}
+
 static bool is_flag(char c)
 {
 	return c && strchr("KUHGgMESp", c);
@@ -79,16 +86,27 @@ static bool is_in_date(char c)
 	return is_digit(c) || c == '-' || c == ':' || c == '.';
 }
 
-/* What `-F +misc` and `-F +tod` print between the CPU and the time. */
-static bool is_extra(struct span text)
+static bool is_misc(struct span text)
 {
-	return (text.size <= 3 && span_all(text, is_flag)) ||
-	       (text.size >= 10 && span_all(text, is_in_date) && !is_pid(text));
+	return text.size <= 3 && span_all(text, is_flag);
+}
+
+/* Either half of `2026-03-05 10:00:00.000000`. */
+static bool is_time_of_day(struct span text)
+{
+	return text.size >= 10 && span_all(text, is_in_date) && !is_pid(text);
+}
+
+/* What perf prints on a line of its own before a message. */
+static bool is_heading(struct span text)
+{
+	return span_equal(text, SPAN("Error:")) || span_equal(text, SPAN("Warning:"));
 }
 
 static bool is_event(struct span text)
 {
-	return text.size > 1 && span_last(text) == ':' && !is_time(text);
+	return text.size > 1 && span_last(text) == ':' && !is_time(text) && !is_heading(text) &&
+	       !perf_is_label(text);
 }
 
 static bool is_address(struct word word)
@@ -102,18 +120,45 @@ static bool is_period(struct word word)
 	       span_all(word.text, is_digit);
 }
 
+/* True if the word at `at` has more blanks before it than its own padding explains. */
+static bool follows_padding(const struct words *words, size_t at)
+{
+	struct word word = words->items[MIN(at, words->count - 1)];
+	size_t width = is_time(word.text)            ? TIME_WIDTH
+	               : is_period(word)             ? PERIOD_WIDTH
+	               : span_all(word.text, is_hex) ? ADDRESS_WIDTH + 1
+	                                             : 0;
+
+	return at < words->count && word.width > MAX(width, word.text.size) + 1;
+}
+
+/*
+ * Leaves out what `-F +misc,+tod` print. A comm may end in such letters too, but they are not
+ * padded.
+ *
+ *     shop 4100 [002] U     2026-03-05 10:00:00.000000  2295.618141:
+ */
+static size_t before_misc(const struct words *words, size_t end)
+{
+	const struct word *items = words->items;
+
+	if (end >= 2 && is_time_of_day(items[end - 1].text) && is_time_of_day(items[end - 2].text))
+		end -= 2;
+	if (!end || !is_misc(items[end - 1].text))
+		return end;
+	if (end > 1 && (is_cpu(items[end - 2].text) || is_pid(items[end - 2].text)))
+		return end - 1;
+	return end -
+	       (follows_padding(words, end) && (end > 1 || items[0].width == items[0].text.size));
+}
+
 /* Reads the fields in the first `end` words: the comm, and what may follow it before the time. */
 static void read_identity(const struct words *words, size_t end, bool is_padded,
                           struct perf_header *header)
 {
 	const struct word *items = words->items;
-	size_t extras = 0;
 
-	while (extras < end && is_extra(items[end - 1 - extras].text))
-		extras++;
-	if (extras < end &&
-	    (is_cpu(items[end - 1 - extras].text) || is_pid(items[end - 1 - extras].text)))
-		end -= extras;
+	end = before_misc(words, end);
 	if (end && is_cpu(items[end - 1].text)) {
 		header->is_certain = true;
 		end--;
@@ -135,13 +180,28 @@ static void read_identity(const struct words *words, size_t end, bool is_padded,
 		header->comm = span_between(items[0].text.data, span_end(items[end - 1].text));
 }
 
+/*
+ * These have the fields of a header before them, but are no samples:
+ *
+ *     shop 4100 88.100200: PERF_RECORD_COMM exec: shop:4100/4100
+ *     shop 4100 88.100210: DEFERRED CALLCHAIN [cookie: a00000002]
+ *     shop 4100 88.100220:     metric:    0.50  insn per cycle
+ */
+static bool starts_record(const struct words *words, size_t at)
+{
+	struct span rest = span_between(words->items[at].text.data, span_end(words->line));
+
+	return span_starts(rest, SPAN("PERF_RECORD_")) || span_starts(rest, DEFERRED_CHAIN) ||
+	       (at && span_starts(rest, SPAN("metric:")) && rest.data[-1] == '\t');
+}
+
 /* Reads the fields from word `at`, which comes after the time or where that would be. */
 static void read_sample(const struct words *words, size_t at, struct perf_header *header)
 {
 	const struct word *items = words->items;
-	struct span rest;
+	struct span tail;
 
-	if (at < words->count && span_starts(items[at].text, SPAN("PERF_RECORD_"))) {
+	if (at < words->count && starts_record(words, at)) {
 		header->record = span_between(items[at].text.data, span_end(words->line));
 		return;
 	}
@@ -151,19 +211,10 @@ static void read_sample(const struct words *words, size_t at, struct perf_header
 		header->event = span_head(items[at].text, items[at].text.size - 1);
 		at++;
 	}
-	if (at == words->count)
-		return;
-	/* A tracepoint's arguments, or `-F +addr`, come before the sampled address. */
-	rest = span_between(at ? span_end(items[at - 1].text) : words->line.data,
+	tail = span_between(at ? span_end(items[at - 1].text) : words->line.data,
 	                    span_end(words->line));
-	for (bool is_first = true; rest.size; is_first = false) {
-		const char *start = rest.data;
-		struct span text = span_take_word(&rest);
-
-		if (span_all(text, is_hex) && (rest.data - start >= ADDRESS_WIDTH ||
-		                               (is_first && span_last(span_trim_end(rest)) == ')')))
-			header->frame = span_between(text.data, span_end(rest));
-	}
+	if (span_trim_start(tail).size)
+		header->frame = perf_find_frame(tail, &header->is_ambiguous);
 }
 
 /* True if word `at` is the first that comes after the time, on a line that has none. */
@@ -171,30 +222,62 @@ static bool follows_identity(const struct words *words, size_t at)
 {
 	struct word word = words->items[at];
 	struct span comm = span_between(words->items[0].text.data, span_end(word.text));
-	struct word last = words->items[at ? at - 1 : 0];
+	struct word last = words->items[MAX(before_misc(words, at), 1) - 1];
+	bool follows_ids = is_cpu(last.text) || (is_pid(last.text) && last.width >= PID_WIDTH);
 
-	if (span_starts(word.text, SPAN("PERF_RECORD_")))
+	if (starts_record(words, at))
 		return true;
 	/* A comm is padded to the width of an address, which has one more blank before it. */
 	if (!at)
 		return is_period(word) || (is_address(word) && word.width > ADDRESS_WIDTH) ||
 		       (is_event(word.text) && (words->count == 1 || is_address(words->items[1])));
 	if (is_event(word.text))
-		return comm.size > LONGEST_COMM || at + 1 == words->count || is_cpu(last.text) ||
-		       (is_pid(last.text) && last.width >= PID_WIDTH);
-	return is_period(word) || is_address(word);
+		return comm.size > LONGEST_COMM || at + 1 == words->count || follows_ids;
+	if (is_period(word) || is_address(word))
+		return true;
+	/* Flags and a cgroup have two blanks before them. */
+	return follows_ids && word.width > word.text.size && !is_cpu(word.text) &&
+	       !is_pid(word.text) && !is_misc(word.text) && !is_time_of_day(word.text);
+}
+
+/*
+ * A sample from a virtual machine starts with machine_pid and vcpu:
+ *
+ *     VM: 1234 VCPU:001 shop 4100 88.100200:
+ */
+static struct span without_guest(struct span line)
+{
+	struct span rest = line;
+
+	if (span_skip(&rest, SPAN("VM:")) && span_all(span_take_word(&rest), is_digit) &&
+	    span_between(line.data, rest.data).size >= sizeof "VM:12345" - 1)
+		line = span_after(rest, 1);
+	rest = line;
+	if (span_skip(&rest, SPAN("VCPU:")) && span_all(span_take_word(&rest), is_digit))
+		line = span_after(rest, 1);
+	return line;
 }
 
 void perf_read_header(struct span line, struct perf_header *header)
 {
 	const struct span none = { line.data, 0 };
 	struct words words;
-	size_t at = 0;
+	size_t at;
 
-	*header = (struct perf_header){ none, none, none, none, none, none, none, false, false };
-	split_words(line, &words);
-	while (at < words.count && !is_time(words.items[at].text))
-		at++;
+	*header = (struct perf_header){ .comm = none,
+		                        .pid = none,
+		                        .tid = none,
+		                        .period = none,
+		                        .event = none,
+		                        .frame = none,
+		                        .record = none };
+	if (span_starts(span_after(line, line.size && line.data[0] == ' '), TRACE_ERROR)) {
+		header->record = span_trim_start(line);
+		header->is_certain = true;
+		return;
+	}
+	at = split_words(without_guest(line), &words);
+	header->is_indented = span_leading(span_head(words.line, 1), is_blank);
 	if (at < words.count) {
 		struct word time = words.items[at];
 
@@ -228,7 +311,7 @@ bool perf_read_frame(struct span line, struct perf_frame *frame)
 	const char *open = name_opening_parenthesis(text);
 
 	span_skip(&address, SPAN("0x"));
-	*frame = (struct perf_frame){ span_trim_start(text), SPAN("") };
+	*frame = (struct perf_frame){ address, span_trim_start(text), SPAN("") };
 	/* A path need not balance its own parentheses. */
 	if (span_last(text) == ')' && (!open || open[-1] != ' ') &&
 	    (open = span_find(text, SPAN(" (/"))))
@@ -238,28 +321,15 @@ bool perf_read_frame(struct span line, struct perf_frame *frame)
 		struct span inside = span_between(open + 1, span_end(text) - 1);
 
 		if (is_library(symbol, inside))
-			*frame = (struct perf_frame){ symbol, name_without_offset(inside) };
+			*frame =
+				(struct perf_frame){ address, symbol, name_without_offset(inside) };
 	}
 	return span_all(address, is_hex);
 }
 
-bool perf_is_source(struct span line)
+bool perf_is_padded_frame(struct span line)
 {
-	struct span text = span_trim(line), rest = text;
-	const char *note = span_find(text, SPAN(" ("));
-
-	if (span_starts(line, SPAN("|")))
-		return true;
-	if (span_all(span_take_word(&rest), is_hex) || (!is_blank(line.data[0]) && rest.size))
-		return false;
-	if (note)
-		text = span_between(text.data, note);
-	if (span_chop(&text, SPAN("]"))) {
-		text.size -= span_trailing(text, is_hex);
-		return span_last(text) == '[' && text.size > 1 &&
-		       !is_blank(text.data[text.size - 2]);
-	}
-	return span_ends(text, SPAN(":?")) ||
-	       (is_digit(span_last(text)) &&
-	        span_last(span_head(text, text.size - span_trailing(text, is_digit))) == ':');
+	return line.size > ADDRESS_WIDTH && line.data[0] == '\t' &&
+	       span_all(span_trim_start(span_head(line, 1 + ADDRESS_WIDTH)), is_hex) &&
+	       (line.size == 1 + ADDRESS_WIDTH || line.data[1 + ADDRESS_WIDTH] == ' ');
 }

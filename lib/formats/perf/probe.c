@@ -1,4 +1,8 @@
+#include "formats/perf/line.h"
+#include "formats/perf/tail.h"
 #include "formats/table.h"
+
+#define COMM_WIDTH 16
 
 /* Seconds and a colon, as in " 960.834894: ". */
 static bool has_time(struct span line)
@@ -13,28 +17,66 @@ static bool has_time(struct span line)
 	return false;
 }
 
+/* DTrace has offsets too, but after module`function. */
+static bool is_symbolic(const struct perf_frame *frame)
+{
+	return span_has(frame->library, '/') ||
+	       (span_find(frame->symbol, SPAN("+0x")) && !span_has(frame->symbol, '`'));
+}
+
 /*
- * The comments of --header, a sample's time, or a frame after a tab:
+ * A sample's time, a frame after a tab, or a header that ends in a frame:
  *
- *     # captured on    : Thu Mar  5 10:00:00 2026
  *     shop 311 [001] 960.834894: 250000 cycles:
  *             4011f6 main+0x16 (/opt/shop)
+ *                 shop           4011f6 main
  */
+static enum match match_line(struct span line)
+{
+	struct perf_header header;
+	struct perf_frame frame;
+
+	if (has_time(line) || perf_is_padded_frame(line))
+		return MATCH_SURE;
+	if (line.data[0] == '\t')
+		return perf_read_frame(line, &frame) && frame.symbol.size ? MATCH_SURE : MATCH_NO;
+	/* A frame that has lost its tab. */
+	if (perf_read_frame(line, &frame) && span_end(frame.address) - line.data == ADDRESS_WIDTH &&
+	    is_symbolic(&frame))
+		return MATCH_SURE;
+	perf_read_header(line, &header);
+	if (!perf_read_frame(header.frame, &frame) || !frame.symbol.size)
+		return header.is_certain && header.has_padded_pid ? MATCH_MAYBE : MATCH_NO;
+	if (header.is_certain || is_symbolic(&frame) ||
+	    span_end(header.comm) - line.data == COMM_WIDTH)
+		return MATCH_SURE;
+	return MATCH_MAYBE;
+}
+
 static struct guess test_perf(struct span head)
 {
-	struct span lines = probe_whole_lines(head), line;
+	enum match best = MATCH_NO;
 
 	if (span_starts(head, SPAN("PERFILE2")))
 		return REFUSE("this is perf.data; read it with perf script | perf2folded");
-	if (span_starts(lines, SPAN("# ==")) && span_find(lines, SPAN("\n# captured on")))
+	span_skip(&head, UTF8_BOM);
+	/* The comments of --header may fill the head. */
+	if (span_starts(head, SPAN("# ==")) &&
+	    (span_find(head, SPAN("\n# captured on")) || span_find(head, SPAN("\n# cmdline :"))))
 		return GUESS(MATCH_SURE);
-	while (probe_take_sign(&lines, &line)) {
-		struct span rest = line, word = span_take_word(&rest);
+	while (head.size && best != MATCH_SURE) {
+		struct span line = span_trim_end(span_take_line(&head));
+		enum match match;
 
-		if (has_time(line) || (line.data[0] == '\t' && span_all(word, is_hex) && rest.size))
-			return GUESS(MATCH_SURE);
+		if (!line.size || line.data[0] == '#')
+			continue;
+		/* This line is plainly folded text. */
+		if (!is_blank(line.data[0]) && span_has(line, ';') && probe_ends_in_weight(line))
+			break;
+		match = match_line(line);
+		best = MAX(best, match);
 	}
-	return GUESS(MATCH_NO);
+	return GUESS(best);
 }
 
 const struct probe perf_probe = { test_perf,

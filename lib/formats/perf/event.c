@@ -1,0 +1,110 @@
+#include "formats/perf/event.h"
+
+struct event {
+	struct span pmu, name, terms, modifiers;
+};
+
+static bool is_modifier(char c)
+{
+	return c && strchr("ukhIGHpPSDWebRX", c);
+}
+
+static struct span chop_modifiers(struct span *text)
+{
+	size_t count = span_trailing(*text, is_modifier);
+	struct span rest = span_head(*text, text->size - count);
+	struct span modifiers = span_after(*text, rest.size);
+
+	if (!count || !span_chop(&rest, SPAN(":")))
+		return SPAN("");
+	*text = rest;
+	return modifiers;
+}
+
+/* True for a term that says how to record an event, and so does not name one. */
+static bool is_setting(struct span term)
+{
+	span_skip(&term, SPAN("no-"));
+	return !term.size || span_has(term, '=') || span_equal(term, SPAN("inherit")) ||
+	       span_equal(term, SPAN("overwrite")) || span_equal(term, SPAN("percore"));
+}
+
+/*
+ * The first four are all `cycles`. The last has no name but its terms.
+ *
+ *     cycles:ppp    cycles/period=1000/    cpu_core/cycles/P    cpu_core/cycles:P/
+ *     cpu/event=0xc4,umask=0x20/u
+ */
+static struct event parse_event(struct span text)
+{
+	struct event event = { .pmu = SPAN(""), .name = span_take_until(&text, '/') };
+	struct span rest, first;
+
+	event.terms = span_take_until(&text, '/');
+	event.modifiers = chop_modifiers(event.terms.size ? &event.terms : &event.name);
+	span_skip(&text, SPAN(":"));
+	if (text.size)
+		event.modifiers = text;
+	rest = event.terms;
+	first = span_take_until(&rest, ',');
+	if (span_starts(first, SPAN("event=")) || span_starts(first, SPAN("config=")))
+		return (struct event){ event.name, event.terms, SPAN(""), event.modifiers };
+	return is_setting(first) ? event
+	                         : (struct event){ event.name, first, rest, event.modifiers };
+}
+
+struct unit perf_event_unit(struct span event)
+{
+	struct span name = parse_event(event).name;
+
+	if (span_equal(name, SPAN("cpu-clock")) || span_equal(name, SPAN("task-clock")))
+		return unit_of(SPAN("cpu"), SPAN("nanoseconds"));
+	return unit_of(name, name.size ? SPAN("count") : name);
+}
+
+static bool is_precision(char c)
+{
+	return c == 'p' || c == 'P';
+}
+
+/* A bit for each modifier. Kinds of core differ in how precise they can be, so p, pp and P agree.
+ */
+static uint64_t modifier_set(struct span modifiers)
+{
+	uint64_t set = 0;
+
+	for (size_t i = 0; i < modifiers.size; i++)
+		set |= 1ULL << ((is_precision(modifiers.data[i]) ? 'p' : modifiers.data[i]) & 63);
+	return set;
+}
+
+/* A CPU with two kinds of core counts one event on two PMUs. */
+static bool is_same_event(struct span first, struct span second)
+{
+	struct event a = parse_event(first), b = parse_event(second);
+
+	return a.pmu.size && b.pmu.size && !span_equal(a.pmu, b.pmu) &&
+	       span_equal(a.name, b.name) && span_equal(a.terms, b.terms) &&
+	       modifier_set(a.modifiers) == modifier_set(b.modifiers);
+}
+
+/* 2 if a part is as wanted, 1 if the user left it out, and 0 if it differs. */
+static int part_closeness(struct span part, struct span wanted)
+{
+	return span_equal(part, wanted) ? 2 : !wanted.size;
+}
+
+static int event_closeness(struct span text, struct span wanted_text)
+{
+	struct event event = parse_event(text), wanted = parse_event(wanted_text);
+
+	if (!span_equal(event.name, wanted.name))
+		return event.pmu.size && !wanted.pmu.size && span_equal(event.pmu, wanted.name);
+	return part_closeness(event.pmu, wanted.pmu) * part_closeness(event.terms, wanted.terms) *
+	               part_closeness(event.modifiers, wanted.modifiers) +
+	       span_equal(text, wanted_text);
+}
+
+const struct event_rules perf_events = { .noun = "event",
+	                                 .closeness = event_closeness,
+	                                 .is_same = is_same_event };
