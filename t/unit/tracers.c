@@ -48,25 +48,3 @@ void check_reading(struct buffer *text, struct expected expected, struct read_pl
 	collapse(buffer_span(text), plan, 1 + (unsigned)random_below(3), got);
 	CHECK_SAME(*without_unit(got), *without_unit(merged(expected.lines)));
 }
-
-struct aggregation random_aggregation(void)
-{
-	static const int indents[] = { 14, 14, 14, 0, 2, 4, 20 };
-	struct aggregation shape = { .count = 1 + random_below(4),
-		                     .indent = PICK(indents),
-		                     .is_histogram = !random_below(5) };
-	size_t stacks = 0;
-
-	for (size_t i = 0; i < shape.count; i++) {
-		shape.keys[i] =
-			random_below(2) && stacks < 2 ? KEY_STACK : (enum key)(1 + random_below(3));
-		stacks += shape.keys[i] == KEY_STACK;
-	}
-	/* An unpadded string after another key cannot be told from a frame with the same indent. */
-	for (size_t i = 1; i < shape.count; i++)
-		shape.indent += shape.indent == 2 && shape.keys[i] == KEY_STRING;
-	/* A 64-bit key after the last stack cannot be told from a value. */
-	for (size_t i = shape.count; i-- && shape.keys[i] != KEY_STACK;)
-		shape.keys[i] = shape.keys[i] == KEY_INT64 ? KEY_INT32 : shape.keys[i];
-	return shape;
-}

@@ -4,15 +4,6 @@
 
 #include "check.h"
 
-enum key { KEY_STACK, KEY_STRING, KEY_INT32, KEY_INT64 };
-
-struct aggregation {
-	enum key keys[5];
-	size_t count;
-	int indent;
-	bool is_histogram;
-};
-
 /* The folded line that a record should give. */
 struct expected {
 	struct buffer *keys, *stacks, *lines;
@@ -20,7 +11,6 @@ struct expected {
 
 extern const char *const functions[6], *const commands[6];
 
-struct aggregation random_aggregation(void);
 struct expected new_expected(void);
 
 /* Frames are printed leaf first, and a later stack is the outer one. */

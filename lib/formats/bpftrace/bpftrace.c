@@ -1,18 +1,57 @@
 /*
  * A record is `@name[KEY, KEY]: VALUE`. A stack among its keys is a line break and then a line for
- * each frame, so the keys go on in the next line that starts with `,` or `]`.
+ * each frame, so the keys go on in the next line that starts with `,` or `]`:
+ *
+ *     @cpu[shop,
+ *         price+28
+ *         main+64
+ *     ]: 3
  */
 #include "formats/bpftrace/bpftrace.h"
 
 #include "base/scan.h"
-#include "formats/perf/line.h"
-#include "profile/names.h"
+#include "formats/bpftrace/frame.h"
+#include "formats/bpftrace/keys.h"
 #include "read/record.h"
+#include "read/source.h"
 
 #define NOTE_LOST "events that bpftrace lost (the profile is incomplete)"
 #define NOTE_TEXT "lines of other output skipped"
+#define OR_CHOOSE ", or choose another map with --map"
 
-enum place { BETWEEN_RECORDS, BEFORE_FRAMES, AMONG_FRAMES, BEFORE_HISTOGRAM, IN_HISTOGRAM };
+/* What keeps a record from being used. Each text follows "map '@name'". */
+struct fault {
+	const char *text;
+	bool is_of_type; /* all of its map is so, and skipping the record would not help */
+};
+
+static const struct fault
+	not_numbers = { "holds values that are not numbers; use count(), sum() or hist()" OR_CHOOSE,
+	                true },
+	stack_values = { "has stacks as its values; make them keys, as in @[ustack] = count()" OR_CHOOSE,
+	                 true },
+	overflow = { "has a value that overflows a 64-bit integer", false },
+	no_value = { "has a record whose value is missing or cut short", false },
+	broken_key = { "has a line break in a key, or a stack inside a tuple; use plain keys",
+	               false },
+	third_stack = { "has a third stack in one record; use at most two", false },
+	unclosed = { "has a record with no ']: VALUE' before the next one starts", false },
+	cut_short = { "is cut short: the input ends inside this record (--lenient skips it)",
+	              false };
+
+enum place {
+	BETWEEN_RECORDS,
+	BEFORE_FRAMES,
+	AMONG_FRAMES,
+	IN_KEY,       /* a string that has a line break */
+	BEFORE_VALUE, /* which has lines of its own, or is empty */
+	IN_HISTOGRAM,
+	IN_OTHER_VALUE
+};
+
+struct bpftrace_file {
+	atomic_bool has_printed_stacks;
+};
 
 struct bpftrace_state {
 	struct record record;
@@ -23,188 +62,193 @@ struct bpftrace {
 	struct parser *parser;
 	struct record *record;
 	enum place place;
-	struct span start, map; /* of the record being read */
-	weight histogram;
 	bool stop;
+	struct span selected; /* the map last selected in this chunk */
+	unsigned selected_flags;
+
+	/* About the record being read. */
+	struct span start, map;
+	size_t braces;
+	weight value;
+	const struct fault *fault;
+	uint64_t lost;
 };
 
-static void bad(struct bpftrace *bpftrace, struct span line, const char *cause)
+static void set_fault(struct bpftrace *bpftrace, const struct fault *fault)
 {
-	bpftrace->stop = !parser_bad(bpftrace->parser, line.data, "%s: '%s'", cause,
-	                             EXCERPT(span_trim(line)));
-	bpftrace->place = BETWEEN_RECORDS;
+	bpftrace->fault = bpftrace->fault ? bpftrace->fault : fault;
 }
 
-/* `value` is NULL for one that is no number, which matters only if this map is chosen. */
-static void end_record(struct bpftrace *bpftrace, const weight *value)
+/*
+ * A fault matters only if its map is chosen, which is not known yet. Such records get a series of
+ * their own, so that the error names the line of the first one.
+ */
+static void report_fault(struct bpftrace *bpftrace, unsigned flags)
 {
-	const struct bpftrace_options *options = bpftrace->parser->options;
-	struct profile *profile = bpftrace->parser->profile;
-	struct record *record = bpftrace->record;
-	static const struct unit no_unit;
-	struct series_use *map;
+	static const struct unit unusable = { "(unusable)", "records" };
+	const struct fault *fault = bpftrace->fault;
+	struct parser *parser = bpftrace->parser;
+	struct series_use *use;
 
-	if (value && !weight_fits(*value)) {
-		bad(bpftrace, bpftrace->start,
-		    "the value of this record overflows a 64-bit integer");
+	if (parser->job.lenient && !fault->is_of_type) {
+		bpftrace->stop = !parser_bad(parser, bpftrace->start.data, "map '%s' %s",
+		                             EXCERPT(bpftrace->map), fault->text);
 		return;
 	}
-	map = parser_select(bpftrace->parser, bpftrace->start.data, bpftrace->map, &no_unit);
-	if (!value)
-		map->fault = "holds values that are not numbers; use count(), sum() or hist()";
-	map->flags |= (record->stacks ? EVENT_PREFERRED : 0) | (value ? 0 : EVENT_NO_WEIGHTS);
-	record_join(record, profile, options->user_first);
-	profile_add(profile, record->joined.items, record->joined.count, value ? *value : 0);
+	use = parser_select(parser, bpftrace->start.data, bpftrace->map, &unusable);
+	use->flags |= EVENT_NO_WEIGHTS | (fault->is_of_type ? 0 : flags);
+	use->fault = use->fault ? use->fault : fault->text;
+	bpftrace->selected = SPAN("");
+	profile_add(parser->profile, NULL, 0, 0);
+}
+
+static void add_record(struct bpftrace *bpftrace, unsigned flags)
+{
+	static const struct unit no_unit;
+	struct parser *parser = bpftrace->parser;
+	const struct bpftrace_options *options = parser->options;
+	struct record *record = bpftrace->record;
+
+	if (!span_equal(bpftrace->map, bpftrace->selected) || flags & ~bpftrace->selected_flags) {
+		parser_select(parser, bpftrace->start.data, bpftrace->map, &no_unit)->flags |=
+			flags;
+		bpftrace->selected = bpftrace->map;
+		bpftrace->selected_flags = flags;
+	}
+	record_join(record, parser->profile, options->user_first);
+	profile_add(parser->profile, record->joined.items, record->joined.count, bpftrace->value);
+}
+
+static void end_record(struct bpftrace *bpftrace)
+{
+	unsigned flags = bpftrace->record->stacks ? EVENT_PREFERRED : 0;
+
+	if (bpftrace->lost)
+		parser_note(bpftrace->parser, bpftrace->start.data, NOTE_LOST, bpftrace->lost);
+	if (!weight_fits(bpftrace->value))
+		set_fault(bpftrace, &overflow);
+	(bpftrace->fault ? report_fault : add_record)(bpftrace, flags);
 	bpftrace->place = BETWEEN_RECORDS;
 }
 
 static void read_value(struct bpftrace *bpftrace, struct span text)
 {
-	weight value;
-
 	text = span_trim(text);
-	bpftrace->histogram = 0;
-	if (text.size)
-		end_record(bpftrace, weight_parse(text, &value) ? &value : NULL);
-	else
-		bpftrace->place = BEFORE_HISTOGRAM;
+	if (!text.size) {
+		bpftrace->place = BEFORE_VALUE;
+	} else if (weight_parse(text, &bpftrace->value)) {
+		end_record(bpftrace);
+	} else {
+		bpftrace->value = 0;
+		set_fault(bpftrace, &not_numbers);
+		bpftrace->place = IN_OTHER_VALUE;
+	}
 }
 
-/* Keys are parted by ", ", but not inside a tuple's parentheses. An empty one is an empty stack. */
-static void add_keys(struct bpftrace *bpftrace, struct span text)
+/* The last `]:` in `text`, or NULL. */
+static const char *find_close(struct span text)
 {
-	size_t start = 0, open = 0;
+	const char *close;
 
-	for (size_t i = 0; i <= text.size; i++) {
-		struct span key = span_trim((struct span){ text.data + start, i - start });
-		char c = (char)(i < text.size ? text.data[i] : '\0');
-
-		open += c == '(' && (open || (!key.size && span_has(span_after(text, i), ')')));
-		open -= c == ')' && open;
-		if (i < text.size &&
-		    (open || c != ',' || (i + 1 < text.size && text.data[i + 1] != ' ')))
-			continue;
-		if (key.size)
-			ARRAY_PUSH(bpftrace->record->keys, key);
-		start = i + 1;
-	}
+	for (struct span rest = text; (close = span_find_last(rest, ']'));
+	     rest = span_between(rest.data, close))
+		if (close + 1 < span_end(text) && close[1] == ':')
+			break;
+	return close;
 }
 
 /* Reads keys up to the end of the line, where a stack starts, or up to `]:` and the value. */
-static void read_keys(struct bpftrace *bpftrace, struct span line, struct span text)
+static void read_keys(struct bpftrace *bpftrace, struct span text)
 {
 	struct span keys = span_trim_end(text);
-	const char *close;
+	const char *close = find_close(keys);
+	bool is_before_stack = !keys.size || span_last(keys) == ',' ||
+	                       (span_ends(keys, SPAN(" =")) && span_has(keys, '.'));
 
-	if (!keys.size || span_last(keys) == ',') {
-		add_keys(bpftrace, keys);
-		bpftrace->place = BEFORE_FRAMES;
-		return;
-	}
-	while ((close = span_find_last(keys, ']')) && close[1] != ':')
-		keys = span_between(keys.data, close);
-	if (!close) {
-		bad(bpftrace, line,
-		    "the keys are not closed by ']: VALUE'; the input may be cut short");
-		return;
-	}
-	add_keys(bpftrace, span_between(text.data, close));
-	read_value(bpftrace, span_between(close + 2, span_end(text)));
+	/* A value that is a tuple or a record may hold a stack too, and a string may end in `,`. */
+	if (close && is_before_stack &&
+	    !span_starts(span_between(close, span_end(keys)), SPAN("]: (")) &&
+	    !span_starts(span_between(close, span_end(keys)), SPAN("]: {")))
+		close = NULL;
+	bpftrace_add_keys(&bpftrace->record->keys, close ? span_between(text.data, close) : keys,
+	                  &bpftrace->braces);
+	if (close)
+		read_value(bpftrace, span_between(close + 2, span_end(text)));
+	else
+		bpftrace->place = is_before_stack ? BEFORE_FRAMES : IN_KEY;
 }
 
-static bool is_in_map_name(char c)
+static void start_record(struct bpftrace *bpftrace, struct span line, struct span map)
 {
-	return is_letter(c) || is_digit(c) || c == '_';
+	struct span rest = span_after(line, map.size + 1);
+
+	record_clear(bpftrace->record);
+	bpftrace->start = line;
+	bpftrace->map = map;
+	bpftrace->braces = bpftrace->lost = 0;
+	bpftrace->value = 0;
+	bpftrace->fault = NULL;
+	(line.data[map.size] == '[' ? read_keys : read_value)(bpftrace, rest);
 }
 
-/* The `@name` that starts a record, or nothing. */
-static struct span map_name(struct span line)
+/* Reads `Lost 12 events`. */
+static bool read_lost(struct span line, uint64_t *lost)
 {
-	size_t size = 1 + span_leading(span_after(line, 1), is_in_map_name);
-
-	if (size < line.size && line.data[0] == '@' &&
-	    (line.data[size] == '[' || line.data[size] == ':'))
-		return span_head(line, size);
-	return SPAN("");
+	return span_skip(&line, SPAN("Lost ")) && span_to_u64(span_take_word(&line), lost);
 }
 
 static void read_between_records(struct bpftrace *bpftrace, struct span line)
 {
-	struct span rest = line;
+	struct parser *parser = bpftrace->parser;
+	struct bpftrace_file *file = parser->file_state;
 	uint64_t lost;
 
-	bpftrace->map = map_name(line);
-	if (bpftrace->map.size || span_starts(line, SPAN("Attach"))) {
-		/* Neither needs a note. */
-	} else if (span_skip(&rest, SPAN("Lost ")) && span_to_u64(span_take_word(&rest), &lost)) {
-		parser_note(bpftrace->parser, line.data, NOTE_LOST, lost);
-	} else if (span_starts(line, SPAN("]:")) && !bpftrace->parser->job.lenient) {
-		bad(bpftrace, line, "the end of a record whose start is missing");
-	} else if (span_trim(line).size) {
-		parser_skip_line(bpftrace->parser, line, span_find(line, SPAN("ERROR")) != NULL);
-		parser_note(bpftrace->parser, line.data, NOTE_TEXT, 1);
-	}
-	if (!bpftrace->map.size)
+	if (!span_trim(line).size || span_starts(line, SPAN("Attach")))
 		return;
-	record_clear(bpftrace->record);
-	bpftrace->start = line;
-	rest = span_after(line, bpftrace->map.size + 1);
-	if (line.data[bpftrace->map.size] == '[')
-		read_keys(bpftrace, line, rest);
-	else
-		read_value(bpftrace, rest);
-}
-
-/* Drops `@file:line`, which follows the offset or, in an inlined frame, the bare name. */
-static struct span without_source(struct span text)
-{
-	struct span rest = span_head(text, text.size - span_trailing(text, is_digit));
-	const char *at;
-
-	if (rest.size == text.size || !span_chop(&rest, SPAN(":")))
-		return text;
-	at = span_find(rest, SPAN("@/"));
-	at = at ? at : span_find_last(rest, '@');
-	return at && at > text.data ? span_between(text.data, at) : text;
-}
-
-static ALWAYS_INLINE struct span without_offset(struct span text)
-{
-	struct span rest = span_head(text, text.size - span_trailing_digits(text, false));
-
-	return rest.size < text.size && span_chop(&rest, SPAN("+")) && rest.size ? rest : text;
-}
-
-static struct span function_of(struct span line)
-{
-	struct span text = span_trim(line), rest = span_after(text, span_leading(text, is_hex));
-	struct perf_frame frame;
-
-	/* In perf mode, frames have an address before them and may have a library after. */
-	if (span_starts(rest, SPAN(" ")) && perf_read_frame(text, &frame) && frame.symbol.size)
-		text = frame.symbol;
-	span_skip(&text, SPAN("[inlined] "));
-	rest = without_offset(text);
-	return rest.size < text.size ? rest
-	                             : name_without_offset(without_offset(without_source(text)));
-}
-
-static void read_in_stack(struct bpftrace *bpftrace, struct span line)
-{
-	if (line.size && (line.data[0] == ',' || line.data[0] == ']')) {
-		read_keys(bpftrace, line, line);
-	} else if (map_name(line).size) {
-		bad(bpftrace, bpftrace->start,
-		    "this record has no ']: VALUE' before the next one starts");
-		if (!bpftrace->stop)
-			read_between_records(bpftrace, line);
-	} else if (span_starts(line, SPAN("Lost ")) || !span_trim_start(line).size) {
-		return;
-	} else if (bpftrace->place == BEFORE_FRAMES && !record_start_stack(bpftrace->record)) {
-		bad(bpftrace, line, "a third stack in one record");
+	if (read_lost(line, &lost)) {
+		parser_note(parser, line.data, NOTE_LOST, lost);
+	} else if (span_starts(line, SPAN("]:")) && !parser->job.lenient) {
+		bpftrace->stop = !parser_bad(parser, line.data,
+		                             "the end of a record whose start is missing: '%s'",
+		                             EXCERPT(line));
 	} else {
-		bpftrace->place = AMONG_FRAMES;
-		ARRAY_PUSH(bpftrace->record->frames, function_of(line));
+		if (!file->has_printed_stacks && bpftrace_is_frame(line))
+			file->has_printed_stacks = true;
+		parser_skip_line(parser, line, span_find(line, SPAN("ERROR")) != NULL);
+		parser_note(parser, line.data, NOTE_TEXT, 1);
+	}
+}
+
+static void add_frame(struct bpftrace *bpftrace, struct span line)
+{
+	if (bpftrace->place == BEFORE_FRAMES && !record_start_stack(bpftrace->record))
+		set_fault(bpftrace, &third_stack);
+	bpftrace->place = AMONG_FRAMES;
+	ARRAY_PUSH(bpftrace->record->frames, bpftrace_frame_name(line, bpftrace->parser->profile));
+}
+
+/* Reads a line between a record's first and its `]:`. */
+static void read_in_keys(struct bpftrace *bpftrace, struct span line)
+{
+	struct span text = span_trim_start(line);
+	const char *close;
+	uint64_t lost;
+
+	if (!text.size)
+		return;
+	if (line.data[0] == ',' || line.data[0] == ']' ||
+	    (bpftrace->braces && text.data[0] == '}')) {
+		read_keys(bpftrace, line);
+	} else if (read_lost(line, &lost)) {
+		bpftrace->lost += lost;
+	} else if ((bpftrace->place == IN_KEY || text.size == line.size) &&
+	           (close = find_close(line))) {
+		set_fault(bpftrace, &broken_key);
+		read_value(bpftrace, span_between(close + 2, span_end(line)));
+	} else if (bpftrace->place == IN_KEY) {
+		set_fault(bpftrace, &broken_key);
+	} else {
+		add_frame(bpftrace, line);
 	}
 }
 
@@ -218,39 +262,69 @@ static bool read_histogram_row(struct bpftrace *bpftrace, struct span line)
 	    !weight_parse(span_after(before, before.size - span_trailing(before, is_digit)),
 	                  &count))
 		return false;
-	weight_add(&bpftrace->histogram, count);
+	weight_add(&bpftrace->value, count);
 	bpftrace->place = IN_HISTOGRAM;
 	return true;
 }
 
-static void end_histogram(struct bpftrace *bpftrace, struct span line)
+/* Reads a line after `]:`. An empty one ends any value, and is all of an empty histogram. */
+static void read_in_value(struct bpftrace *bpftrace, struct span line)
 {
-	if (bpftrace->place == BEFORE_HISTOGRAM || span_starts(line, SPAN("[")))
-		bad(bpftrace, bpftrace->start, "this record's value is missing or cut short");
-	else
-		end_record(bpftrace, &bpftrace->histogram);
+	uint64_t lost;
+
+	if (!span_trim_start(line).size) {
+		end_record(bpftrace);
+	} else if (read_lost(line, &lost)) {
+		bpftrace->lost += lost;
+	} else if (bpftrace->place == IN_OTHER_VALUE || read_histogram_row(bpftrace, line)) {
+		return;
+	} else if (bpftrace->place == IN_HISTOGRAM && line.data[0] != '[') {
+		end_record(bpftrace);
+		read_between_records(bpftrace, line);
+	} else {
+		set_fault(bpftrace, line.data[0] == '['       ? &no_value
+		                    : bpftrace_is_frame(line) ? &stack_values
+		                                              : &not_numbers);
+		bpftrace->place = IN_OTHER_VALUE;
+	}
+}
+
+/* Ends the record being read because another starts, or because the input ends. */
+static void interrupt_record(struct bpftrace *bpftrace, bool is_at_end)
+{
+	if (bpftrace->place == BETWEEN_RECORDS)
+		return;
+	if (bpftrace->place == BEFORE_VALUE)
+		set_fault(bpftrace, is_at_end ? &no_value : &not_numbers);
+	else if (bpftrace->place <= IN_KEY)
+		bpftrace->fault = is_at_end ? &cut_short : &unclosed;
+	end_record(bpftrace);
 }
 
 static void read_line(struct bpftrace *bpftrace, struct span line)
 {
-	if (bpftrace->place == BEFORE_FRAMES || bpftrace->place == AMONG_FRAMES) {
-		read_in_stack(bpftrace, line);
-		return;
-	}
-	if (bpftrace->place != BETWEEN_RECORDS && read_histogram_row(bpftrace, line))
-		return;
-	if (bpftrace->place != BETWEEN_RECORDS)
-		end_histogram(bpftrace, line);
+	struct span map;
+
 	span_skip(&line, UTF8_BOM);
 	span_skip(&line, SPAN("^C"));
-	if (!bpftrace->stop)
+	if ((map = bpftrace_map_name(line)).size) {
+		interrupt_record(bpftrace, false);
+		start_record(bpftrace, line, map);
+	} else if (bpftrace->place == BETWEEN_RECORDS) {
 		read_between_records(bpftrace, line);
+	} else if (bpftrace->place <= IN_KEY) {
+		read_in_keys(bpftrace, line);
+	} else {
+		read_in_value(bpftrace, line);
+	}
 }
 
 static size_t parse_bpftrace(struct parser *parser)
 {
 	struct bpftrace_state *state = parser->state;
-	struct bpftrace bpftrace = { .parser = parser, .record = &state->record };
+	struct bpftrace bpftrace = { .parser = parser,
+		                     .record = &state->record,
+		                     .selected = SPAN("") };
 	struct span text = parser->chunk.text, line;
 
 	for (lines_start(&state->lines, text); !bpftrace.stop && lines_next(&state->lines, &line);)
@@ -259,11 +333,7 @@ static size_t parse_bpftrace(struct parser *parser)
 		return text.size;
 	if (parser->is_open)
 		return (size_t)(bpftrace.start.data - text.data);
-	if (bpftrace.place == BEFORE_HISTOGRAM || bpftrace.place == IN_HISTOGRAM)
-		end_histogram(&bpftrace, SPAN(""));
-	else
-		bad(&bpftrace, bpftrace.start,
-		    "the input ends inside this record, before its value (--lenient skips it)");
+	interrupt_record(&bpftrace, parser->chunk.is_last);
 	return text.size;
 }
 
@@ -271,9 +341,21 @@ static size_t parse_bpftrace(struct parser *parser)
 static size_t cut_bpftrace(const void *file_state, struct span text)
 {
 	(void)file_state;
-	while (text.size && !map_name(span_take_last_line(&text)).size)
+	while (text.size && !bpftrace_map_name(span_take_last_line(&text)).size)
 		;
 	return text.size;
+}
+
+static void finish_bpftrace(struct parser *parser)
+{
+	const struct bpftrace_file *file = parser->file_state;
+
+	if (!file->has_printed_stacks || parser->source->has_records || parser->job.lenient)
+		return;
+	error_format(
+		&parser->error,
+		"no map here, only stacks printed one by one; count them instead, as in @[ustack] = count()");
+	parser_fail(parser, 0);
 }
 
 static void release_bpftrace(void *context)
@@ -285,8 +367,10 @@ static void release_bpftrace(void *context)
 
 static const struct text_format bpftrace_lines = {
 	.state_size = sizeof(struct bpftrace_state),
+	.file_state_size = sizeof(struct bpftrace_file),
 	.cut = cut_bpftrace,
 	.parse = parse_bpftrace,
+	.finish_file = finish_bpftrace,
 	.release_state = release_bpftrace,
 };
 
