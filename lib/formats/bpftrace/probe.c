@@ -52,7 +52,8 @@ static struct guess test_bpftrace(struct span head)
 		if (is_json(line))
 			return REFUSE(
 				"this is bpftrace's JSON output; run it without -f json, and read that with bpftrace2folded");
-		if (is_sign(line))
+		/* Text with lone CRs is one line here, and gets advice of its own. */
+		if (is_sign(line) && !span_has(line, '\r'))
 			return GUESS(MATCH_SURE);
 		/* This line is plainly folded text. */
 		if (span_has(line, ';') && !is_blank(line.data[0]) && probe_ends_in_weight(line))

@@ -68,7 +68,8 @@ static struct guess test_perf(struct span head)
 		struct span line = span_trim_end(span_take_line(&head));
 		enum match match;
 
-		if (!line.size || line.data[0] == '#')
+		/* Text with lone CRs is one line here, and gets advice of its own. */
+		if (!line.size || line.data[0] == '#' || span_has(line, '\r'))
 			continue;
 		/* This line is plainly folded text. */
 		if (!is_blank(line.data[0]) && span_has(line, ';') && probe_ends_in_weight(line))
