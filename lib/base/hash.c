@@ -48,11 +48,16 @@ static void grow(struct hash_index *index)
 	free(old);
 }
 
-void hash_insert(struct hash_index *index, uint32_t hash, uint32_t id)
+void hash_reserve(struct hash_index *index, size_t count)
 {
 	/* A small table is kept emptier, since a second probe costs more than its memory. */
-	if (index->count >= index->mask / (index->mask < SMALL_SLOTS ? 8 : 2))
+	while (count > index->mask / (index->mask < SMALL_SLOTS ? 8 : 2))
 		grow(index);
+}
+
+void hash_insert(struct hash_index *index, uint32_t hash, uint32_t id)
+{
+	hash_reserve(index, (size_t)index->count + 1);
 	place(index, (struct hash_slot){ hash, id });
 	index->count++;
 }

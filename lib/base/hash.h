@@ -77,6 +77,9 @@ static ALWAYS_INLINE void hash_prefetch(const struct hash_index *index, uint32_t
 		PREFETCH(&index->slots[hash & index->mask]);
 }
 
+/* Makes room for `count` ids in all. */
+void hash_reserve(struct hash_index *index, size_t count);
+
 void hash_insert(struct hash_index *index, uint32_t hash, uint32_t id);
 size_t hash_memory(const struct hash_index *index);
 void hash_release(struct hash_index *index);

@@ -75,6 +75,34 @@ void interner_add_all(struct interner *set, const struct span *strings, size_t c
 	}
 }
 
+/* Going through the slots in order reads both tables in order, and no string is hashed or copied.
+ */
+void interner_absorb(struct interner *set, struct interner *other, uint32_t *ids)
+{
+	size_t slot_count = other->index.slots ? (size_t)other->index.mask + 1 : 0;
+	const struct hash_slot *slots = other->index.slots;
+	uint32_t first_new = interner_count(set);
+
+	for (size_t i = 0; i < slot_count; i++)
+		if (slots[i].id != NO_ID)
+			ids[slots[i].id] = hash_first(&set->index, slots[i].hash) == NO_ID
+			                           ? NO_ID
+			                           : find(set, interner_get(other, slots[i].id),
+			                                  slots[i].hash);
+	for (uint32_t id = 0; id < interner_count(other); id++) {
+		if (ids[id] != NO_ID)
+			continue;
+		ids[id] = interner_count(set);
+		ARRAY_PUSH(set->strings, interner_get(other, id));
+	}
+	hash_reserve(&set->index, interner_count(set));
+	for (size_t i = 0; i < slot_count; i++)
+		if (slots[i].id != NO_ID && ids[slots[i].id] >= first_new)
+			hash_insert(&set->index, slots[i].hash, ids[slots[i].id]);
+	arena_absorb(&set->arena, &other->arena);
+	interner_release(other);
+}
+
 size_t interner_memory(const struct interner *set)
 {
 	return set->arena.size + hash_memory(&set->index) +

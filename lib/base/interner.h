@@ -45,6 +45,9 @@ static inline uint32_t interner_add_bytes(struct interner *set, const void *byte
 	return interner_add(set, (struct span){ size ? bytes : "", size });
 }
 
+/* Moves the strings of `other` in, sets `ids` to the new id of each, and leaves `other` empty. */
+void interner_absorb(struct interner *set, struct interner *other, uint32_t *ids);
+
 size_t interner_memory(const struct interner *set);
 void interner_release(struct interner *set);
 

@@ -60,26 +60,21 @@ static void fail_at(struct cursor *cursor, uint64_t line)
 }
 
 /* Tidies each frame, after the label. Most stacks need neither, and are not copied. */
-static bool tidy_stack(struct cursor *cursor)
+static void tidy_stack(struct cursor *cursor)
 {
 	struct span rest = cursor->line.stack;
 
-	if (!cursor->label.size && !span_has(rest, ' ') && !span_has(rest, '\t') &&
-	    !span_has(rest, '\r'))
-		return true;
+	if (!cursor->label.size && !span_has(rest, ' ') && !span_has(rest, '\t'))
+		return;
 	buffer_set(&cursor->tidied, buffer_span(&cursor->label));
-	for (bool is_last = false; !is_last;) {
+	for (;; buffer_add_char(&cursor->tidied, ';')) {
 		struct span frame = span_take_until(&rest, ';');
 
-		is_last = span_end(frame) == span_end(cursor->line.stack);
-		if (!folded_tidy_frame(&frame, &cursor->parser.error))
-			return false;
-		buffer_add(&cursor->tidied, frame);
-		if (!is_last)
-			buffer_add_char(&cursor->tidied, ';');
+		buffer_add(&cursor->tidied, folded_tidy_frame(frame));
+		if (span_end(frame) == span_end(cursor->line.stack))
+			break;
 	}
 	cursor->line.stack = buffer_span(&cursor->tidied);
-	return true;
 }
 
 /* Reads the next line of the chunk. Returns true if it is a stack. */
@@ -93,10 +88,8 @@ static bool read_line(struct cursor *cursor)
 		       FOLDED_STACK;
 	if (!folded_take_stack(parser, cursor->text, &cursor->line))
 		return false;
-	if (tidy_stack(cursor))
-		return true;
-	parser->failed = !parser_bad_at_line(parser, chunk_line(&parser->chunk, cursor->text.data));
-	return false;
+	tidy_stack(cursor);
+	return true;
 }
 
 static bool read_chunk(struct cursor *cursor)

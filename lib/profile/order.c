@@ -9,10 +9,15 @@
 /* After the sort, an item's key holds its shared frames, and this if it is to go. */
 #define DROPPED ((uint64_t)1 << 32)
 
+/* Runs that take turns more often than once in this many stacks are quicker to sort than to merge.
+ */
+#define SHORTEST_PIECES 16
+
 struct ordering {
 	struct profile *profile;
 	struct sort_item *items;
 	uint32_t (*roots)[2]; /* for each name, what stands for it as a root: [0] alone, [1] not */
+	uint32_t root_count;  /* 0 if each name stands for itself */
 	uint32_t empty;
 	unsigned rank_bits, ranks_per_key;
 	atomic_size_t first_too_large;
@@ -38,15 +43,25 @@ uint32_t profile_safe_root(struct profile *profile, uint32_t frame, bool alone)
 	return frame;
 }
 
+static bool may_be_unsafe_root(struct span name)
+{
+	return !name.size || name.data[0] == '#' || name.data[0] == UTF8_BOM.data[0];
+}
+
 static void choose_roots(struct ordering *ordering)
 {
 	struct profile *profile = ordering->profile;
-	uint32_t count;
+	uint32_t count, frame = 0;
 
 	ordering->empty = interner_add(&profile->names, SPAN(EMPTY_STACK_NAME));
 	count = interner_count(&profile->names);
+	while (frame < count && !may_be_unsafe_root(profile_name(profile, frame)))
+		frame++;
+	if (frame == count)
+		return;
+	ordering->root_count = count;
 	ordering->roots = memory_alloc(count, sizeof *ordering->roots);
-	for (uint32_t frame = 0; frame < count; frame++) {
+	for (frame = 0; frame < count; frame++) {
 		ordering->roots[frame][0] = profile_safe_root(profile, frame, true);
 		ordering->roots[frame][1] = profile_safe_root(profile, frame, false);
 	}
@@ -62,12 +77,11 @@ static void make_items(void *context, size_t first, size_t end)
 
 static void mend_root(const struct ordering *ordering, struct stack *stack)
 {
-	uint32_t root = stack->depth ? ordering->roots[stack->frames[0]][stack->depth > 1]
-	                             : ordering->empty;
-
-	if (UNLIKELY(!stack->depth || root != stack->frames[0])) {
-		stack->frames[0] = root;
-		stack->depth = MAX(stack->depth, 1);
+	if (UNLIKELY(!stack->depth)) {
+		stack->frames[0] = ordering->empty;
+		stack->depth = 1;
+	} else if (UNLIKELY(stack->frames[0] < ordering->root_count)) {
+		stack->frames[0] = ordering->roots[stack->frames[0]][stack->depth > 1];
 	}
 }
 
@@ -93,6 +107,11 @@ static void rank_names(struct ordering *ordering)
 	for (uint32_t i = 0; i < count; i++) {
 		uint32_t frame = order[i];
 
+		if (i + 2 * STACKS_AHEAD < count) {
+			PREFETCH(&profile->names.strings.items[order[i + 2 * STACKS_AHEAD]]);
+			PREFETCH(profile_name(profile, order[i + STACKS_AHEAD]).data);
+			PREFETCH(profile->ranks[order[i + STACKS_AHEAD]]);
+		}
 		while (open && !precedes_children(profile_name(profile, frame),
 		                                  profile_name(profile, order[open - 1])))
 			profile->ranks[order[--open]][1] = ++rank;
@@ -142,6 +161,104 @@ static uint32_t shared_frames(const struct stack *a, const struct stack *b)
 	while (shared < most && a->frames[shared] == b->frames[shared])
 		shared++;
 	return shared;
+}
+
+static bool stack_precedes(const struct profile *profile, const struct stack *a,
+                           const struct stack *b)
+{
+	/* The last frame that both have ranks differently in a stack that goes on. */
+	uint32_t at = MIN(shared_frames(a, b), MIN(a->depth, b->depth) - 1);
+
+	return profile->ranks[a->frames[at]][at + 1 < a->depth] <
+	       profile->ranks[b->frames[at]][at + 1 < b->depth];
+}
+
+/* How many of the sorted `stacks` do not come after `limit`. It costs the logarithm of that. */
+static size_t count_up_to(const struct profile *profile, struct stack *const *stacks, size_t count,
+                          const struct stack *limit)
+{
+	size_t passed = 0, step = 1;
+
+	for (; passed + step <= count && !stack_precedes(profile, limit, stacks[passed + step - 1]);
+	     step *= 2)
+		passed += step;
+	while (step /= 2)
+		if (passed + step <= count &&
+		    !stack_precedes(profile, limit, stacks[passed + step - 1]))
+			passed += step;
+	return passed;
+}
+
+/* Stacks that are in order already. */
+struct sorted_run {
+	struct stack **first, **end;
+};
+
+/* Finds the runs that the stacks form. Returns 0 as soon as there are more than `most`. */
+static size_t find_runs(const struct ordering *ordering, struct sorted_run *runs, size_t most)
+{
+	const struct profile *profile = ordering->profile;
+	struct stack **stacks = profile->stacks.items;
+	size_t count = 0;
+
+	for (size_t i = 0; i < profile->stacks.count; i++) {
+		mend_root(ordering, profile_stack(profile, i));
+		if (!i || stack_precedes(profile, stacks[i], stacks[i - 1])) {
+			if (count == most)
+				return 0;
+			runs[count++].first = &stacks[i];
+		}
+		runs[count - 1].end = &stacks[i + 1];
+	}
+	return count;
+}
+
+/*
+ * Text that was sorted leaves one run for each thread that read it, made of whole chunks. Merging
+ * those takes few comparisons. Returns false if the stacks are in no such
+ * order.
+ */
+static bool merge_runs(const struct ordering *ordering)
+{
+	const struct profile *profile = ordering->profile;
+	struct sort_item *item = ordering->items;
+	struct sorted_run runs[MAX_THREADS];
+	size_t count = find_runs(ordering, runs, MAX(MIN(profile->threads, MAX_THREADS), 1));
+
+	for (size_t pieces = 0; count; pieces++) {
+		struct sorted_run *least = runs;
+		size_t taken;
+
+		if (pieces > MAX_THREADS + (size_t)(item - ordering->items) / SHORTEST_PIECES)
+			return false;
+		for (size_t i = 1; i < count; i++)
+			least = stack_precedes(profile, *runs[i].first, *least->first) ? &runs[i]
+			                                                               : least;
+		taken = (size_t)(least->end - least->first);
+		for (size_t i = 0; i < count; i++)
+			if (&runs[i] != least)
+				taken = count_up_to(profile, least->first, taken, *runs[i].first);
+		while (taken--)
+			item++->thing = *least->first++;
+		if (least->first == least->end)
+			*least = runs[--count];
+	}
+	return item > ordering->items;
+}
+
+static void put_in_order(struct ordering *ordering)
+{
+	const struct profile *profile = ordering->profile;
+	size_t count = profile->stacks.count;
+
+	if (!profile->keeps_order && merge_runs(ordering))
+		return;
+	parallel_for(profile->threads, count, 16 * STACKS_GRAIN, make_items, ordering);
+	if (!profile->keeps_order)
+		sort_items(ordering->items, count, set_stack_keys, ordering, profile->threads);
+	else
+		for (size_t i = 0; i < count; i++)
+			mend_root(ordering, ordering->items[i].thing);
 }
 
 static void note_too_large(struct ordering *ordering, size_t index)
@@ -217,12 +334,7 @@ bool profile_sort(struct profile *profile, struct error *error)
 	choose_roots(&ordering);
 	rank_names(&ordering);
 	ordering.items = memory_alloc(count, sizeof *ordering.items);
-	parallel_for(profile->threads, count, 16 * STACKS_GRAIN, make_items, &ordering);
-	if (!profile->keeps_order)
-		sort_items(ordering.items, count, set_stack_keys, &ordering, profile->threads);
-	else
-		for (size_t i = 0; i < count; i++)
-			mend_root(&ordering, ordering.items[i].thing);
+	put_in_order(&ordering);
 	parallel_for(profile->threads, count, STACKS_GRAIN, sum_runs, &ordering);
 	ok = ordering.first_too_large == SIZE_MAX ||
 	     fail_at_stack(profile, ordering.items[ordering.first_too_large].thing, error,

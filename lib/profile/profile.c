@@ -141,6 +141,16 @@ void profile_add_columns(struct profile *profile, const uint32_t *frames, size_t
 		profile_flush(profile);
 }
 
+void profile_add_new(struct profile *profile, const uint32_t *frames, size_t depth, weight before,
+                     weight value)
+{
+	struct stack *stack = append_copy(profile, frames, depth);
+
+	stack->before = before;
+	stack->value = value;
+	profile->added++;
+}
+
 /* For each name of `other`, its frame in `profile`; for the caller to free. */
 static uint32_t *adopt_names(struct profile *profile, const struct profile *other)
 {
@@ -171,11 +181,12 @@ static void renumber_stacks(void *context, size_t first, size_t end)
 
 void profile_absorb(struct profile *profile, struct profile *other)
 {
-	struct renumbering renumbering = { other, adopt_names(profile, other) };
+	struct renumbering renumbering = { other, ids_new(interner_count(&other->names)) };
 	size_t count = other->stacks.count;
 
 	hash_release(&profile->index);
 	hash_release(&other->index);
+	interner_absorb(&profile->names, &other->names, renumbering.frames);
 	parallel_for(profile->threads, count, STACKS_GRAIN, renumber_stacks, &renumbering);
 	free(renumbering.frames);
 	ARRAY_RESERVE(profile->stacks, count);

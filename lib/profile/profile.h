@@ -78,6 +78,10 @@ void profile_frames(struct profile *profile, const struct span *names, size_t co
 void profile_add_columns(struct profile *profile, const uint32_t *frames, size_t depth,
                          weight before, weight value);
 
+/* The same for a stack that is unlikely to be there yet, so that it is not worth looking for. */
+void profile_add_new(struct profile *profile, const uint32_t *frames, size_t depth, weight before,
+                     weight value);
+
 static inline void profile_add(struct profile *profile, const uint32_t *frames, size_t depth,
                                weight value)
 {

@@ -42,10 +42,16 @@ static bool is_surely(const struct format *format, struct span head)
 static const struct format *recognise(struct source *source, const struct read_plan *plan)
 {
 	struct span head = input_head(source->chunker.input);
+	const struct format *format;
+	const struct probe *probe;
 	struct guess guess;
-	const struct probe *probe = probe_identify(head, &guess);
-	const struct format *format = probe && !guess.refusal ? format_with(plan, probe) : NULL;
 
+	/* For many small files, asking every probe would be much of the work. UTF-16 has NULs. */
+	if (!plan->others && plan->format->lines && is_surely(plan->format, head) &&
+	    !span_has(head, '\0'))
+		return plan->format;
+	probe = probe_identify(head, &guess);
+	format = probe && !guess.refusal ? format_with(plan, probe) : NULL;
 	if (format)
 		return format;
 	format = plan->others ? format_with(plan, plan->others[0]->probe) : plan->format;

@@ -51,6 +51,19 @@ static void any_cut_sorts_and_sums(void)
 	CHECK_SAME(*got, *sort_and_sum(text));
 }
 
+/* Sorted text takes a shorter way, which must also notice where the order ends. */
+static void sorted_pieces_sort_and_sum(void)
+{
+	struct buffer *text = new_text(), *got = new_text();
+	struct read_plan plan = { .format = &folded_format, .chunk_size = 1 + random_below(3000) };
+
+	for (size_t pieces = 1 + random_below(3); pieces--;)
+		buffer_add(text, buffer_span(sort_and_sum(
+					 random_folded(random_below(900), ANY_WEIGHTS))));
+	CHECK(collapse(buffer_span(text), plan, 1 + (unsigned)random_below(4), got));
+	CHECK_SAME(*without_unit(got), *sort_and_sum(text));
+}
+
 static void first_error_is_reported(void)
 {
 	struct buffer *text = new_text(), *got = new_text(), *wanted = new_text();
@@ -152,6 +165,7 @@ static void tree_reads_back(void)
 }
 
 PROPERTY("any-cut-sorts-and-sums", any_cut_sorts_and_sums, 100)
+PROPERTY("sorted-pieces-sort-and-sum", sorted_pieces_sort_and_sum, 100)
 PROPERTY("first-error-is-reported", first_error_is_reported, 100)
 PROPERTY("merging-is-associative-and-commutative", merging_is_associative_and_commutative, 100)
 PROPERTY("spilling-keeps-scaled-and-labelled-sums", spilling_keeps_scaled_and_labelled_sums, 100)

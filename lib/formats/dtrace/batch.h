@@ -5,6 +5,7 @@
 #ifndef FORMATS_DTRACE_BATCH_H
 #define FORMATS_DTRACE_BATCH_H
 
+#include "profile/name_cache.h"
 #include "read/record.h"
 
 struct batched_stack {
@@ -18,8 +19,7 @@ struct batch {
 	size_t stacked;     /* how many of them belong to a stack */
 	ARRAY(struct batched_stack) stacks;
 	struct frames frames;
-	struct cached_name *cache;
-	size_t cache_size;
+	struct name_cache cache;
 };
 
 /* Adds every stack to the profile. The text of their names is needed until then. */

@@ -96,12 +96,6 @@ bool folded_has_two_columns(struct span stack, weight *before)
 	return folded_take_number(&stack, before) && stack.size && weight_fits(*before);
 }
 
-bool folded_tidy_frame(struct span *frame, struct error *error)
-{
-	*frame = span_trim(*frame);
-	return !span_has(*frame, '\r') || FAIL(error, LONE_CR_ADVICE);
-}
-
 void folded_add_unit_line(struct buffer *out, const struct unit *unit, bool is_diff,
                           struct span first_stack)
 {

@@ -21,8 +21,11 @@ bool folded_take_number(struct span *text, weight *value);
 /* True if a line's stack ends in a number too, as in folded-diff's output. */
 bool folded_has_two_columns(struct span stack, weight *before);
 
-/* Trims a frame as it was read. Fails if it holds a lone CR. */
-MUST_CHECK bool folded_tidy_frame(struct span *frame, struct error *error);
+/* The name of a frame that was read as `frame`. */
+static inline struct span folded_tidy_frame(struct span frame)
+{
+	return span_trim(frame);
+}
 
 /* Appends a unit line if text needs one that starts with `first_stack`, which is empty for none. */
 void folded_add_unit_line(struct buffer *out, const struct unit *unit, bool is_diff,

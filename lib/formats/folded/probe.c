@@ -1,6 +1,9 @@
 #include "formats/folded/line.h"
 #include "formats/table.h"
 
+/* After this many lines that are plainly folded, a bad one is only a bad line. */
+#define ENOUGH_SIGNS 3
+
 /*
  * Each line must be blank, a comment, or end in a weight. A tracer's rows of keys and values end in
  * numbers too, so only `;` or a unit line makes it sure:
@@ -10,9 +13,10 @@
  */
 static struct guess test_folded(struct span head)
 {
-	bool has_stack = false, is_indented = true, is_sure = false;
+	bool has_stack = false, is_indented = true;
+	int signs = 0;
 
-	for (struct span lines = probe_whole_lines(head); lines.size;) {
+	for (struct span lines = probe_whole_lines(head); lines.size && signs < ENOUGH_SIGNS;) {
 		struct span text = span_take_line(&lines);
 		struct folded_line line;
 		struct error ignored;
@@ -24,11 +28,11 @@ static struct guess test_folded(struct span head)
 			continue;
 		has_stack = true;
 		is_indented &= is_blank(text.data[0]);
-		is_sure |= !is_blank(text.data[0]) && (kind == FOLDED_UNIT || span_has(text, ';'));
+		signs += !is_blank(text.data[0]) && (kind == FOLDED_UNIT || span_has(text, ';'));
 	}
 	if (!has_stack || (is_indented && !span_has(head, ';')))
 		return GUESS(MATCH_NO);
-	return GUESS(is_sure ? MATCH_SURE : MATCH_MAYBE);
+	return GUESS(signs ? MATCH_SURE : MATCH_MAYBE);
 }
 
 const struct probe folded_probe = {

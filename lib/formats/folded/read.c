@@ -1,17 +1,8 @@
 #include <inttypes.h>
 
-#include "base/scan.h"
 #include "formats/folded/folded.h"
+#include "formats/folded/stacks.h"
 #include "read/source.h"
-
-/* The last stack read, which usually starts as the next one does. */
-struct folded_state {
-	struct span stack;
-	struct frames frames; /* a label first, if there is one */
-	ARRAY(uint32_t) ends; /* where each frame but the last has its `;` */
-	struct spans names;   /* of the frames that are new */
-	struct lines lines;
-};
 
 /* A unit line. */
 struct mark {
@@ -33,58 +24,6 @@ static pthread_mutex_t file_mutex = PTHREAD_MUTEX_INITIALIZER;
 /* Stands in for a missing stack, with the slack that scanning needs. */
 static const char empty_name[sizeof EMPTY_STACK_NAME + SCAN_SLACK] = EMPTY_STACK_NAME;
 static const struct span empty_stack = { empty_name, sizeof EMPTY_STACK_NAME - 1 };
-
-/* As profile_frames(), but any byte is kept, and a lone CR is an error. */
-static bool name_frames(struct profile *profile, struct spans names, uint32_t *frames,
-                        struct error *error)
-{
-	interner_find_all(&profile->names, names.items, names.count, frames);
-	for (size_t i = 0; i < names.count; i++) {
-		if (frames[i] != NO_ID)
-			continue;
-		if (!folded_tidy_frame(&names.items[i], error))
-			return false;
-		frames[i] = interner_add(&profile->names, names.items[i]);
-	}
-	return true;
-}
-
-/* Sets the state's frames, after `labels` of them, to those of `stack`. */
-static bool read_frames(struct folded_state *state, struct profile *profile, size_t labels,
-                        struct span stack, struct error *error)
-{
-	size_t same = scan.common_prefix(stack.data, state->stack.data,
-	                                 MIN(stack.size, state->stack.size));
-	size_t kept = 0, start, found;
-	uint32_t *ends;
-
-	/* A count, where a search would end in a branch that cannot be predicted. */
-	for (size_t i = 0; i < state->ends.count; i++)
-		kept += state->ends.items[i] < same;
-	start = kept ? state->ends.items[kept - 1] + 1 : 0;
-	state->ends.count = kept;
-	ARRAY_RESERVE(state->ends, stack.size - start + SCAN_SLACK);
-	ends = state->ends.items + kept;
-	found = scan.find_all(span_after(stack, start), ';', ends);
-	ends[found] = (uint32_t)(stack.size - start);
-	state->ends.count += found;
-
-	state->names.count = 0;
-	ARRAY_RESERVE(state->names, found + 1);
-	state->names.count = found + 1;
-	for (size_t i = 0, from = start; i <= found; from = ends[i++] + 1) {
-		ends[i] += (uint32_t)start;
-		state->names.items[i] = (struct span){ stack.data + from, ends[i] - from };
-	}
-	state->frames.count = labels + kept;
-	ARRAY_RESERVE(state->frames, found + 1);
-	state->stack = span_head(empty_stack, 0);
-	if (!name_frames(profile, state->names, state->frames.items + state->frames.count, error))
-		return false;
-	state->frames.count += found + 1;
-	state->stack = stack;
-	return true;
-}
 
 static bool marks_differ(const struct mark *a, const struct mark *b)
 {
@@ -132,15 +71,23 @@ static void note_one_column(struct parser *parser, const char *at)
 	pthread_mutex_unlock(&file_mutex);
 }
 
-/* `*has_one_column` says that an earlier line of the file is known to have only one number. */
+/* What is known about the lines of a chunk, which saves looking at each. */
+struct known {
+	bool has_one_column; /* an earlier line of the file has only one number */
+	bool may_have_returns;
+};
+
 static ALWAYS_INLINE bool take_stack(struct parser *parser, struct span text,
-                                     struct folded_line *line, bool *has_one_column, weight *before)
+                                     struct folded_line *line, struct known *known, weight *before)
 {
 	enum folded_line_kind kind = folded_parse_line(text, line, &parser->error);
 
 	if (kind == FOLDED_STACK && !weight_fits(line->value)) {
 		error_format(&parser->error,
 		             "the weight overflows a 64-bit integer; use a coarser unit");
+		kind = FOLDED_BAD;
+	} else if (kind == FOLDED_STACK && known->may_have_returns && span_has(line->stack, '\r')) {
+		error_format(&parser->error, LONE_CR_ADVICE);
 		kind = FOLDED_BAD;
 	}
 	if (kind == FOLDED_BAD)
@@ -149,7 +96,8 @@ static ALWAYS_INLINE bool take_stack(struct parser *parser, struct span text,
 		read_unit_line(parser, line);
 	if (kind != FOLDED_STACK)
 		return false;
-	if (!*has_one_column && (*has_one_column = !folded_has_two_columns(line->stack, before)))
+	if (!known->has_one_column &&
+	    (known->has_one_column = !folded_has_two_columns(line->stack, before)))
 		note_one_column(parser, text.data);
 	if (!line->stack.size)
 		line->stack = empty_stack;
@@ -159,10 +107,10 @@ static ALWAYS_INLINE bool take_stack(struct parser *parser, struct span text,
 bool folded_take_stack(struct parser *parser, struct span text, struct folded_line *line)
 {
 	const struct folded_file *file = parser->file_state;
-	bool has_one_column = file->one_column_line != 0;
+	struct known known = { file->one_column_line != 0, true };
 	weight before;
 
-	return take_stack(parser, text, line, &has_one_column, &before);
+	return take_stack(parser, text, line, &known, &before);
 }
 
 const struct unit *folded_first_unit(const struct parser *parser)
@@ -190,34 +138,36 @@ static void start_folded(struct parser *parser)
 static size_t parse_folded(struct parser *parser)
 {
 	const struct folded_options *options = parser->options;
-	struct folded_state *state = parser->state;
 	const struct folded_file *file = parser->file_state;
-	uint64_t known = file->one_column_line;
-	bool has_one_column = known && known < parser->chunk.first_line;
-	struct span text;
+	struct stack_reader *reader = parser->state;
+	struct span rest = parser->chunk.text, name = span_of(parser_position(parser, 0).name);
+	uint64_t one_column_line = file->one_column_line;
+	struct known known = { one_column_line && one_column_line < parser->chunk.first_line,
+		               span_has(rest, '\r') };
 
 	if (unit_is_known(&file->first_unit))
-		parser_select(parser, parser->chunk.text.data, SPAN(""), &file->first_unit);
-	state->stack = span_head(empty_stack, 0);
-	state->frames.count = 0;
-	if (options->label_files)
-		ARRAY_PUSH(state->frames, profile_frame(parser->profile,
-		                                        span_of(parser_position(parser, 0).name)));
-	lines_start(&state->lines, parser->chunk.text);
-	while (!parser->failed && lines_next(&state->lines, &text)) {
+		parser_select(parser, rest.data, SPAN(""), &file->first_unit);
+	reader->is_out_of_order |= parser->job.files.count > 1;
+	stack_reader_start(reader, parser->profile,
+	                   options->label_files ? profile_frame(parser->profile, name) : NO_ID);
+	while (rest.size && !parser->failed) {
+		/* The bytes that match the last stack hold no line end, and need no second look. */
+		size_t matched = stack_reader_match(reader, rest);
+		const char *start = rest.data;
 		struct folded_line line;
+		struct span text;
 		weight before = 0;
 
-		if (!take_stack(parser, text, &line, &has_one_column, &before))
+		rest = span_after(rest, matched);
+		text = span_between(start, span_end(span_take_line(&rest)));
+		if (!take_stack(parser, text, &line, &known, &before))
 			continue;
-		if (read_frames(state, parser->profile, options->label_files, line.stack,
-		                &parser->error))
-			profile_add_columns(parser->profile, state->frames.items,
-			                    state->frames.count, options->takes_diffs ? before : 0,
-			                    line.value);
-		else if (!parser_bad_at_line(parser, chunk_line(&parser->chunk, text.data)))
-			break;
+		matched = line.stack.data == start ? MIN(matched, line.stack.size)
+		                                   : stack_reader_match(reader, line.stack);
+		stack_reader_add(reader, line.stack, matched, options->takes_diffs ? before : 0,
+		                 line.value);
 	}
+	stack_reader_finish(reader);
 	return parser->chunk.text.size;
 }
 
@@ -269,17 +219,13 @@ static void finish_folded(struct parser *parser)
 			"every line ends in two numbers, like folded-diff output; only the last is taken as the weight");
 }
 
-static void release_folded(void *context)
+static void release_folded(void *state)
 {
-	struct folded_state *state = context;
-
-	ARRAY_RELEASE(state->frames);
-	ARRAY_RELEASE(state->ends);
-	ARRAY_RELEASE(state->names);
+	stack_reader_release(state);
 }
 
 static const struct text_format folded_lines = {
-	.state_size = sizeof(struct folded_state),
+	.state_size = sizeof(struct stack_reader),
 	.file_state_size = sizeof(struct folded_file),
 	.start_file = start_folded,
 	.cut = cut_folded,
