@@ -53,6 +53,7 @@ collapse() {
 	for name in empty-string-value hist-zeroed stack-value unsigned; do
 		collapse $name | prints 'main;lex 3' 'main;write 12'
 	done
+	printf '@args[1]: ls a,\nb\n\n@[job[1]: a, \n    f+1\n]: 3\n' | bpftrace2folded | prints 'job[1]: a;f 3'
 }
 
 @test 'a map that is chosen and cannot be used gets its cause, at the first such record' {

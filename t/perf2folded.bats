@@ -167,6 +167,11 @@ sample() {
 	refuses 'failed: failed to open perf.data: No such' perf2folded <<<'failed to open perf.data: No such file or directory'
 }
 
+@test 'fields without any sample are an error' {
+	refuses 'stdin:1: no record here' perf2folded <<<' ilen: 3'
+	refuses 'stdin:1: no record here' perf2folded <<<$'\tnotes:'
+}
+
 @test 'any2folded recognises all that is read' {
 	printf '            shop           401000 price\n' >flat
 	for file in "$DATA"/perf/{cpp-book-fp*,hash-comm,header-newline,hybrid,insn-flat,intel*,phys-addr,simpleperf*} flat; do

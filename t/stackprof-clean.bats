@@ -35,6 +35,8 @@ dump() {
 	grep -q 'unsampled-workers.gz: .*missed the threads.*--io=attach' notes
 	any2folded "$input" | cmp - recorded
 	stackprof-clean --io=attach "$input" | grep -c '(io wait)'
+	stackprof-clean "$DATA/stackprof/puma-ruby27.dump.gz" 2>notes | grep -c '(io wait)'
+	prints <notes
 }
 
 @test 'the threads count as missed past 1,000 to 1, or past 10 to 1 if most collections follow IO wait' {

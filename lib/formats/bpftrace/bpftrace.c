@@ -121,13 +121,13 @@ static void add_record(struct bpftrace *bpftrace, unsigned flags)
 
 static void end_record(struct bpftrace *bpftrace)
 {
-	unsigned flags = bpftrace->record->stacks ? EVENT_PREFERRED : 0;
+	bool has_stack = bpftrace->record->stacks || bpftrace->place == BEFORE_FRAMES;
 
 	if (bpftrace->lost)
 		parser_note(bpftrace->parser, bpftrace->start.data, NOTE_LOST, bpftrace->lost);
 	if (!weight_fits(bpftrace->value))
 		set_fault(bpftrace, &overflow);
-	(bpftrace->fault ? report_fault : add_record)(bpftrace, flags);
+	(bpftrace->fault ? report_fault : add_record)(bpftrace, has_stack ? EVENT_PREFERRED : 0);
 	bpftrace->place = BETWEEN_RECORDS;
 }
 
@@ -157,6 +157,11 @@ static const char *find_close(struct span text)
 	return close;
 }
 
+static bool has_open_bracket(struct span text)
+{
+	return scan.count(text, '[') > scan.count(text, ']');
+}
+
 /* Reads keys up to the end of the line, where a stack starts, or up to `]:` and the value. */
 static void read_keys(struct bpftrace *bpftrace, struct span text)
 {
@@ -165,10 +170,8 @@ static void read_keys(struct bpftrace *bpftrace, struct span text)
 	bool is_before_stack = !keys.size || span_last(keys) == ',' ||
 	                       (span_ends(keys, SPAN(" =")) && span_has(keys, '.'));
 
-	/* A value that is a tuple or a record may hold a stack too, and a string may end in `,`. */
-	if (close && is_before_stack &&
-	    !span_starts(span_between(close, span_end(keys)), SPAN("]: (")) &&
-	    !span_starts(span_between(close, span_end(keys)), SPAN("]: {")))
+	/* Such an end may also be that of a value, unless `]:` belongs to a key: `@[job[1]: a,`. */
+	if (close && is_before_stack && has_open_bracket(span_between(keys.data, close)))
 		close = NULL;
 	bpftrace_add_keys(&bpftrace->record->keys, close ? span_between(text.data, close) : keys,
 	                  &bpftrace->braces);

@@ -4,6 +4,9 @@
 #include "formats/perf/tail.h"
 
 #define MOST_TO_PROBE (4 * MIB)
+/* Text with no sample is held back up to this size, since it may go on to say why perf failed. */
+#define LONGEST_FAILURE (256 * KIB)
+/* The items of --header have their ` : ` within this many bytes. */
 #define LONGEST_KEY 24
 
 bool perf_has_own_fields(const struct perf_header *header)
@@ -83,7 +86,7 @@ void perf_learn_layout(struct perf_layout *layout, struct span text, bool may_gr
 	if (!take_sample_line(&rest, &first, &header))
 		return;
 	if (take_sample_line(&rest, &second, &next))
-		layout->is_known |= has_sample(text);
+		layout->is_known |= text.size >= LONGEST_FAILURE || has_sample(text);
 	else
 		second = SPAN("");
 	/* A call chain with no header follows an empty line, or at least a tab. */

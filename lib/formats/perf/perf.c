@@ -152,8 +152,11 @@ static void start_sample(struct perf *perf, struct span line, const struct perf_
 	perf->takes_frames = !perf->layout->is_bare;
 }
 
-static void close_sample(struct perf *perf)
+/* Ends the sample with `line`, which is empty or has fields that say nothing about the stack. */
+static void close_sample(struct perf *perf, struct span line)
 {
+	if (!perf->start && line.size)
+		parser_skip_line(perf->parser, line, false);
 	perf->is_closed = true;
 	end_sample(perf, perf->state->lines.next);
 }
@@ -166,7 +169,7 @@ static void read_empty_line(struct perf *perf)
 		perf->is_closed = true;
 		perf->takes_frames = false;
 	} else {
-		close_sample(perf);
+		close_sample(perf, SPAN(""));
 	}
 }
 
@@ -271,7 +274,7 @@ static bool read_untabbed(struct perf *perf, struct span line)
 	if (!header.is_certain && perf->start && !header.has_padded_pid && perf_is_source(line))
 		return true;
 	if (!header.is_certain && (perf->start || is_blank(line.data[0])) && perf_is_trailer(line))
-		close_sample(perf);
+		close_sample(perf, line);
 	else if (!header.is_certain && perf->parser->is_open &&
 	         !lines_rest(&perf->state->lines).size)
 		perf->stop = true;
@@ -296,7 +299,9 @@ static void read_line(struct perf *perf, struct span line)
 	    (is_blank(line.data[0]) || frame.library.size ||
 	     (perf->start && span_leading(line, is_hex) >= SHORTEST_BARE_ADDRESS)))
 		read_frame(perf, line, frame);
-	else if (!is_tabbed || !(perf_is_remark(line) || (perf->start && perf_is_source(line))))
+	else if (perf_is_remark(line))
+		parser_skip_line(perf->parser, line, false);
+	else if (!is_tabbed || !perf->start || !perf_is_source(line))
 		bad(perf, line,
 		    perf->start
 		            ? "neither a frame nor the start of a sample; print with perf script, and keep ip in -F"
@@ -323,7 +328,7 @@ static void read_new_line(struct perf *perf, struct span line)
 	if (perf->stop)
 		return;
 	if (perf_is_extra(line))
-		close_sample(perf);
+		close_sample(perf, line);
 	else if (!perf_is_comment(line))
 		read_line(perf, line);
 	else if (!perf->start)
