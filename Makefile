@@ -52,7 +52,7 @@ needs-%: FORCE | $(filter deps,$(MAKECMDGOALS))
 # Changes only when the flags do, and then everything is built again.
 $(BUILD)/flags: FORCE | $(filter deps,$(MAKECMDGOALS))
 	@mkdir -p $(BUILD)/generated
-	@flags='$(subst ','\'',$(COMPILE) $(LDFLAGS) $(LDLIBS))'; \
+	@flags='$(subst ','\'',$(COMPILE) $(LDFLAGS) $(LDLIBS) $(STATIC))'; \
 	[ "$$flags" = "$$(cat $@ 2>/dev/null)" ] || { $(DEPS) check build && printf '%s\n' "$$flags" >$@; }
 
 # The library and the programs
@@ -76,7 +76,10 @@ $(LIBRARY): $(OBJECTS)
 
 # Each program loads only the libraries that it calls, since under xargs that is much of its time.
 ONLY_NEEDED := $(if $(filter Darwin,$(shell uname -s)),-dead_strip_dylibs,--as-needed)
-LIBRARIES = -Wl,$(ONLY_NEEDED) -lprotobuf-c -ldeflate -lyajl -lexpat -lpcre2-8 -lzstd $(if $(ISAL),-lisal) -lz -lm
+# Nearly every program calls these, so they are linked in where there is an archive. `make STATIC=` never does.
+STATIC ?= zstd deflate z
+library = $(or $(if $(filter $(1),$(STATIC)),$(wildcard $(shell $(CC) -print-file-name=lib$(1).a))),-l$(1))
+LIBRARIES = -Wl,$(ONLY_NEEDED) $(foreach name,protobuf-c deflate yajl expat pcre2-8 zstd $(if $(ISAL),isal) z m,$(call library,$(name)))
 
 $(BUILD)/bin/%: $(BUILD)/cmd/%.o $(LIBRARY)
 	@mkdir -p $(@D)

@@ -13,6 +13,11 @@
 /* Each piece starts with no history, which costs more the smaller they are. */
 #define PIECE (768 * KIB)
 
+/* Higher levels take half a millisecond to set up, and save a tiny piece only some tens of bytes.
+ */
+#define TINY (4 * KIB)
+#define QUICK_TO_START 9
+
 /* What inflate() reports in `data_type`. */
 #define UNUSED_BITS 7
 #define IN_LAST_BLOCK 64
@@ -74,10 +79,11 @@ static void compress_piece(void *context, unsigned number, size_t index)
 	struct compression *compression = context;
 	struct worker *worker = &compression->workers[number];
 	struct gzip_part piece = compression->pieces.items[index];
-	struct libdeflate_compressor **compressor = &worker->compressors[piece.level];
+	int level = piece.bytes.size <= TINY ? MIN(piece.level, QUICK_TO_START) : piece.level;
+	struct libdeflate_compressor **compressor = &worker->compressors[level];
 	size_t room;
 
-	if (!*compressor && !(*compressor = libdeflate_alloc_compressor(piece.level)))
+	if (!*compressor && !(*compressor = libdeflate_alloc_compressor(level)))
 		memory_exhausted();
 	room = libdeflate_deflate_compress_bound(*compressor, piece.bytes.size);
 	worker->compressed.size = 0;
