@@ -58,3 +58,11 @@ every_program_is_bounded() {
 	refuses 'input: a stack.*limit of 64 MiB' bounded pprof-similar --by=total input input
 	bounded pprof-merge input
 }
+
+@test 'so are many inlined lines in many different stacks' {
+	needs_plain_build
+	profile cpu ns 1 "locations { id: 1 $(repeat 'lines { function_id: 9 }') }
+		$(repeat 'locations { id: & address: & } samples { location_ids: [&, 1] values: 1 }')" >input
+	refuses 'input: .*limit of 100000000 frames' bounded pprof2folded input
+	refuses 'input: .*limit of 100000000 frames' bounded pprof-trim input
+}

@@ -66,9 +66,9 @@ share_of() {
 	mkdir api
 	echo 'a 2' | folded2pprof -o api/1
 	printf 'both 1\na 1\n' | folded2pprof -o api/2
-	printf 'both 1\nb 7\n' | folded2pprof >batch
-	pprof-merge --shares 3,1 api - <batch | pprof2folded | prints 'a 18' 'b 7' 'both 7'
-	pprof-merge --shares 0.5,0.5 batch api | pprof2folded | prints 'a 6' 'b 7' 'both 3'
+	printf 'both 1\nb 7\n' | folded2pprof >nightly
+	pprof-merge --shares 3,1 api - <nightly | pprof2folded | prints 'a 18' 'b 7' 'both 7'
+	pprof-merge --shares 0.5,0.5 nightly api | pprof2folded | prints 'a 6' 'b 7' 'both 3'
 }
 
 @test '--shares holds in every column, whatever the totals and units' {

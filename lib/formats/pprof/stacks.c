@@ -5,6 +5,9 @@
 /* Compilers seldom inline deeper than this. */
 #define LONGEST_SHORT_RUN 32
 
+/* A small file can put a long run in so many stacks that they would fill any memory. */
+#define MOST_HELD_INLINED 100000000
+
 /* Marks an item of a draft that is an index into `long_runs`. */
 #define LONG_RUN (UINT32_C(1) << 31)
 
@@ -59,11 +62,16 @@ void stacks_add_inlined(struct stacks *stacks, struct run run)
 		return;
 	}
 	ARRAY_PUSH(stacks->draft, LONG_RUN | run.where);
-	stacks->has_long_run = true;
+	stacks->draft_inlined += run.count;
 }
 
 bool stacks_check_draft(const struct stacks *stacks, struct error *error)
 {
+	if (stacks->held_inlined > MOST_HELD_INLINED)
+		return FAIL(
+			error,
+			"its deeply inlined calls, written out in every stack, pass the limit of %d frames",
+			MOST_HELD_INLINED);
 	return stacks->draft_bytes <= RECORD_LIMIT ||
 	       FAIL(error,
 	            "a stack, with its names and inlined calls written out, passes the limit of %zu MiB for a line",
@@ -75,8 +83,10 @@ uint32_t stacks_hold_draft(struct stacks *stacks, weight value)
 	uint32_t index = interner_add_bytes(&stacks->held, stacks->draft.items,
 	                                    stacks->draft.count * sizeof *stacks->draft.items);
 
-	if (index == stacks->sums.count)
+	if (index == stacks->sums.count) {
 		ARRAY_PUSH(stacks->sums, 0);
+		stacks->held_inlined += stacks->draft_inlined;
+	}
 	weight_add(&stacks->sums.items[index], value);
 	return index;
 }

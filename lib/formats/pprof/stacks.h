@@ -23,10 +23,12 @@ struct stacks {
 
 	struct frames draft; /* root first */
 	uint64_t draft_bytes;
-	bool has_long_run; /* if not, the draft is the stack's frames */
+	uint64_t draft_inlined; /* frames in its long runs; with none, it is the stack as it stands
+	                         */
 
-	struct interner held; /* drafts */
-	ARRAY(weight) sums;   /* for each of them */
+	struct interner held;  /* drafts */
+	ARRAY(weight) sums;    /* for each of them */
+	uint64_t held_inlined; /* frames in their long runs */
 	struct frames expanded;
 };
 
@@ -37,8 +39,8 @@ struct run stacks_name_run(struct stacks *stacks, struct namer *namer,
 
 static inline void stacks_start_draft(struct stacks *stacks)
 {
-	stacks->draft.count = stacks->draft_bytes = 0;
-	stacks->has_long_run = false;
+	stacks->draft.count = 0;
+	stacks->draft_bytes = stacks->draft_inlined = 0;
 }
 
 void stacks_add_frame(struct stacks *stacks, uint32_t frame);
@@ -55,7 +57,7 @@ static ALWAYS_INLINE void stacks_add_run(struct stacks *stacks, struct run run)
 		stacks_add_inlined(stacks, run);
 }
 
-/* Fails if the draft's stack would not fit in a line of folded text. */
+/* Fails if the draft's stack would not fit in a line, or the held ones have grown too large. */
 MUST_CHECK bool stacks_check_draft(const struct stacks *stacks, struct error *error);
 
 /* Adds `value` to the sum of the held draft that equals this one, and returns its index. */

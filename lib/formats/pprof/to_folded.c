@@ -40,7 +40,7 @@ static bool add_sample(struct import *import, const Wire__Sample *sample, weight
 	}
 	if (!stacks_check_draft(stacks, error))
 		return false;
-	if (stacks->has_long_run)
+	if (stacks->draft_inlined)
 		stacks_hold_draft(stacks, value);
 	else
 		profile_add(stacks->profile, stacks->draft.items, stacks->draft.count, value);
