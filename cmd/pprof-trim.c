@@ -19,8 +19,7 @@ int main(int argc, char **argv)
 	bool pgo = false;
 	const struct cli_option options[] = {
 		CLI_TRIM_OPTIONS(&trim),
-		CLI_TEXT(0, "type", &type, "NAME",
-		         "the sample type that decides (default: the profile's own)"),
+		CLI_TEXT(0, "type", &type, "NAME", "the sample type that the rules go by"),
 		CLI_FLAG(0, "pgo", &pgo, "keep only what Go's compiler reads, instead"),
 		CLI_LEVEL_OPTION(&level),
 		CLI_END,

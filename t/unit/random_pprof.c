@@ -17,6 +17,7 @@ static uint32_t random_mapping(struct pprof *pprof)
 	struct pprof_mapping mapping = { .start = 4096 * random_below(2),
 		                         .file = text(pprof, "lib") };
 
+	mapping.limit = mapping.start + 4096;
 	return random_below(2) ? pprof_add_mapping(pprof, &mapping) : 0;
 }
 
