@@ -2,12 +2,14 @@
 #include "cli/any.h"
 #include "cli/tables.h"
 #include "formats/folded/folded.h"
+#include "report/rank_write.h"
 
 static const struct about about = {
 	.name = "folded-diff",
 	.operands = "BEFORE AFTER",
-	.summary = "Write 'stack before after' for two profiles, or rank what changed.",
-	.example = "folded-diff --report --fail-above 2 main.folded branch.folded",
+	.summary =
+		"Write 'stack before after' for two profiles, or rank what changed.\nTo fail a build that got slower, use folded-stat.",
+	.example = "folded-diff --normalize main.folded branch.folded | folded2svg -o diff.svg",
 };
 
 /* Ranks by the larger of the two changes in share, and forgets functions that have none. */
@@ -49,8 +51,8 @@ static int check_growth(const struct cli *cli, const struct ranking *ranking, we
 	cli_say(cli,
 	        "'%s' grew by %.2f points, from %.2f%% to %.2f%%; functions above the limit of %g: %zu",
 	        EXCERPT(worst->name), weight_to_double(most),
-	        percent_of(worst->before.total, ranking->total_before),
-	        percent_of(worst->now.total, ranking->total), weight_to_double(limit), count);
+	        percent_of(worst->before.total, ranking->before.size),
+	        percent_of(worst->now.total, ranking->now.size), weight_to_double(limit), count);
 	return EXIT_NEGATIVE;
 }
 
@@ -66,7 +68,7 @@ static struct profile *read_side(struct cli *cli, size_t index, const char *type
 	return profile;
 }
 
-/* Brings both to one unit, which is returned. */
+/* Brings both to one unit, which is returned. Each keeps its own type. */
 static struct unit convert_units(struct cli *cli, struct profile *const sides[2])
 {
 	struct agreement agreement = { 0 };
@@ -76,8 +78,12 @@ static struct unit convert_units(struct cli *cli, struct profile *const sides[2]
 		                   input_name(cli->operands.items[i].name),
 		                   sides[i]->stacks.count != 0, &cli->error))
 			cli_die(cli, "%s; --normalize compares their shares", cli->error.message);
-	for (size_t i = 0; i < 2; i++)
+	for (size_t i = 0; i < 2; i++) {
 		agreement_convert(&agreement, sides[i]);
+		if (unit_is_known(&sides[i]->unit))
+			memcpy(sides[i]->unit.name, agreement.unit.name,
+			       sizeof agreement.unit.name);
+	}
 	return job_agreed_unit(&cli->job, &agreement);
 }
 
@@ -88,17 +94,43 @@ static void normalize_before(struct cli *cli, struct profile *before, weight tot
 		cli_die(cli, "%s: %s", input_name(cli->operands.items[0].name), cli->error.message);
 }
 
+/* Turns a comparison into one column: after minus before. */
+static void subtract_before(struct profile *profile)
+{
+	for (size_t i = 0; i < profile->stacks.count; i++) {
+		struct stack *stack = profile_stack(profile, i);
+
+		stack->value -= stack->before;
+		stack->before = 0;
+	}
+	profile->compares = false;
+}
+
+static void check_usage(struct cli *cli, const struct table_options *table, bool report, bool delta)
+{
+	if (cli->operands.count != 2)
+		cli_usage(cli, "name two profiles, BEFORE and AFTER");
+	if (cli_given(cli, &table->rows) && !report)
+		cli_usage(cli, "-n is for --report; to normalize, use --normalize");
+	if (cli_given(cli, &table->format) && !report)
+		cli_usage(cli, "--format is for --report");
+	if (delta && report)
+		cli_usage(
+			cli,
+			"--delta and --report cannot both be used; to rank the growth, pipe --delta into folded-top");
+}
+
 int main(int argc, char **argv)
 {
-	bool normalize = false, report = false;
+	bool normalize = false, delta = false, report = false;
 	weight limit = 0;
-	uint64_t rows = 0;
+	struct table_options table = { 0 };
 	const char *type = NULL;
 	const struct cli_option options[] = {
 		CLI_FLAG(0, "normalize", &normalize, "scale BEFORE to the total of AFTER"),
+		CLI_FLAG(0, "delta", &delta, "write one column: after minus before"),
 		CLI_FLAG(0, "report", &report, "rank functions by their change in share instead"),
-		CLI_COUNT('n', "rows", &rows, "N",
-		          "report N functions (a terminal gets 20; 0: all)"),
+		CLI_TABLE_OPTIONS(&table, "text on a terminal, else tsv"),
 		CLI_PERCENT(0, "fail-above", &limit, "PCT",
 		            "exit 1 if a total share grew by more points"),
 		CLI_ANY_OPTION(&type),
@@ -108,27 +140,32 @@ int main(int argc, char **argv)
 	bool is_gate = cli_given(cli, &limit);
 	struct ranking ranking = { 0 };
 	struct profile *sides[2], *profile;
-	struct unit unit;
+	struct unit unit, before_unit, after_unit;
 	int status;
 
-	if (cli->operands.count != 2)
-		cli_usage(cli, "name two profiles, BEFORE and AFTER");
-	if (cli_given(cli, &rows) && !report)
-		cli_usage(cli, "-n is for --report; to normalize, use --normalize");
+	check_usage(cli, &table, report, delta);
 	for (size_t i = 0; i < 2; i++)
 		sides[i] = read_side(cli, i, type, is_gate);
 	unit = normalize ? sides[1]->unit : convert_units(cli, sides);
+	before_unit = sides[0]->unit;
+	after_unit = sides[1]->unit;
 	if (normalize && !report)
 		normalize_before(cli, sides[0], profile_total(sides[1]));
 	profile = profile_compare(sides[0], sides[1]);
 	profile->unit = unit;
 	if (report || is_gate) {
 		ranking_init(&ranking, profile, RANK_ALL, NULL);
+		ranking_allow_for_signs(&ranking, profile);
 		rank_changes(&ranking);
 	}
 	if (report) {
-		table_write_changes(&ranking, cli_table_style(cli, &rows), cli_output(cli));
+		ranking.before.unit = before_unit;
+		ranking.now.unit = after_unit;
+		ranking_write_changes(&ranking, cli_table_style(cli, &table, cli_usual_format(cli)),
+		                      cli_output(cli));
 	} else {
+		if (delta)
+			subtract_before(profile);
 		cli_sort(cli, profile);
 		folded_write(profile, cli_output(cli));
 	}

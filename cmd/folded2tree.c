@@ -1,38 +1,71 @@
 /* folded2tree: write a profile's call tree. */
 #include "cli/profiles.h"
+#include "cli/tables.h"
 #include "formats/pyroscope/pyroscope.h"
+#include "report/arrow.h"
+#include "report/tree_text.h"
 #include "report/tree_write.h"
 
-enum { AS_TABLE, AS_JSON, AS_PYROSCOPE };
+#define TWO_SCREENS 42
+
+enum { AS_TEXT, AS_TABLE, AS_JSON, AS_PYROSCOPE, AS_ARROW };
+
+/* A format for other programs. Only the binary ones have weights that they cannot hold. */
+struct layout {
+	void (*write)(const struct profile *, struct output *);
+	bool (*check_binary)(const struct profile *, struct error *);
+};
+
+static const struct layout layouts[] = {
+	[AS_TABLE] = { tree_write_table, NULL },
+	[AS_JSON] = { tree_write_json, NULL },
+	[AS_PYROSCOPE] = { pyroscope_write, pyroscope_check },
+	[AS_ARROW] = { arrow_write, arrow_check },
+};
 
 static const struct about about = {
 	.name = "folded2tree",
-	.summary = "Write the call tree as Parca's table, d3's JSON or Pyroscope's bytes.",
-	.example = "folded-trim cpu.folded | folded2tree --format=json -o cpu.json",
+	.summary = "Write the call tree as indented text, or for Parca, d3 or Pyroscope.",
+	.example = "folded2tree --format=text cpu.folded",
 };
+
+/* Only a unit line makes the input a diff: a wrong guess would change the weights. */
+static struct profile *read_one_or_two_columns(struct cli *cli)
+{
+	struct profile *profile = cli_new_profile(cli);
+
+	cli_read_columns(cli, (struct read_plan){ 0 }, false, profile);
+	cli_sort(cli, profile);
+	return profile;
+}
 
 int main(int argc, char **argv)
 {
-	static void (*const writers[])(const struct profile *, struct output *) = {
-		[AS_TABLE] = tree_write_table,
-		[AS_JSON] = tree_write_json,
-		[AS_PYROSCOPE] = pyroscope_write,
-	};
 	unsigned format = AS_TABLE;
+	uint64_t rows = TWO_SCREENS;
 	const struct cli_option options[] = {
-		CLI_CHOICE(0, "format", &format, "table|json|pyroscope",
-		           "the layout (default: table)"),
+		CLI_CHOICE(0, "format", &format, "text|table|json|pyroscope|arrow",
+		           "default: table"),
+		CLI_COUNT('n', "rows", &rows, "N", "in text, show N rows (default: 42; 0: all)"),
 		CLI_END,
 	};
 	struct cli *cli = cli_start(&about, options, argc, argv);
+	const struct layout *layout = &layouts[format];
 	struct profile *profile;
 
-	if (format == AS_PYROSCOPE)
+	if (cli_given(cli, &rows) && format != AS_TEXT)
+		cli_usage(cli, "-n is for --format=text; folded-trim makes any tree smaller");
+	if (layout->check_binary)
 		cli_refuse_terminal(cli);
-	profile = cli_read_folded(cli);
-	if (format == AS_PYROSCOPE)
-		cli_check(cli, pyroscope_check(profile, &cli->error) ||
+	profile = format == AS_ARROW ? read_one_or_two_columns(cli) : cli_read_folded(cli);
+	if (layout->check_binary)
+		cli_check(cli, layout->check_binary(profile, &cli->error) ||
 		                       job_blame(&cli->job, &cli->error));
-	writers[format](profile, cli_output(cli));
+	if (format == AS_TEXT)
+		tree_write_text(profile,
+		                (struct table_style){ TABLE_TEXT, rows, cli_text_columns(cli) },
+		                cli_output(cli));
+	else
+		layout->write(profile, cli_output(cli));
 	cli_finish(cli, EXIT_SUCCESS);
 }

@@ -17,7 +17,32 @@ compare() {
 		$'+33.33\t66.67\t100.00\t+33.33\t66.67\t100.00\tparse' \
 		$'+33.33\t66.67\t100.00\t+0.00\t0.00\t0.00\tload' \
 		$'-33.33\t33.33\t0.00\t-33.33\t33.33\t0.00\told'
-	on_terminal folded-diff --report "$DATA"/folded/diff-inclusive{,-b} | grep -c 'gone old' | prints 1
+	on_terminal folded-diff --report "$DATA"/folded/diff-inclusive{,-b} | grep -c 'gone  old' | prints 1
+	compare --report --format=markdown | grep -c '^|' | prints 5
+	refuses 'is for --report' compare --format=text
+}
+
+@test 'the report gives each total in its own unit' {
+	printf '# cpu/milliseconds 0\na 2500\n' >before
+	printf '# cpu/microseconds 0\na 300\n' >after
+	folded-diff --report --format=text before after |
+		prints 'Total: 2.5 s cpu before, 300 µs cpu after.' "No function's share changed."
+	echo 'a 7' | folded-diff --report --normalize --format=text before - | grep -c '2.5 s cpu before, 7 samples after' | prints 1
+}
+
+@test 'with negative weights, shares are of the sum of sizes' {
+	folded-diff --report <(printf 'cache -9\nleak 1\n') <(printf 'cache -6\nleak 4\n') | cut -f 1-3,7 |
+		prints $'+30.00\t-90.00\t-60.00\tcache' $'+30.00\t10.00\t40.00\tleak'
+}
+
+@test '--delta is after minus before, in one column and one unit' {
+	printf '# space/kilobytes 0\na 5\nb 1\n' >before
+	printf '# space/bytes 0\na 120\nb 1024\nc 4\n' >after
+	folded-diff --delta before after | prints '# space/bytes 0' 'a -5000' 'c 4'
+	compare --delta --normalize | prints 'main;load;parse 10' 'main;old -10'
+	exits 1 compare --delta --fail-above 5
+	refuses 'cannot both' compare --delta --report
+	refuses overflows folded-diff --delta <(echo 'a -9e18') <(echo 'a 9e18')
 }
 
 @test '--fail-above is a gate that names the cause' {

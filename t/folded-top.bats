@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
-# folded-top
+# folded-top, and the tables that it shares with folded-diff and folded-stat
+# shellcheck disable=SC2016 # backticks are Markdown here
 
 load helper
 
@@ -18,11 +19,51 @@ top() {
 	refuses pattern top --callers '('
 }
 
-@test 'a terminal gets a heading, shares and bars, and one screen' {
+@test 'a pattern that matches no frame gets a note' {
+	top --callers nothing 2>notes | prints
+	grep -q "'nothing' matches no frame" notes
+	top --callees '^walk$' 2>&1 >/dev/null | prints
+}
+
+@test 'a terminal gets the total, a heading, shares and bars, and one screen' {
 	seq 30 | sed 's/.*/main;f& &000/' >input
 	on_terminal folded-top input >screen
-	head -n 2 screen | prints '  self           total                     function' '30,000   6.45%  30,000   6.45%  ██████████ f30'
+	sed -n 1,4p screen | prints 'Total: 465,000 samples' '' \
+		'  self  self%   total  total%              function' \
+		'30,000  6.45%  30,000   6.45%  ██████████  f30'
 	tail -n 1 screen | prints '(11 more; -n 0 shows all)'
+	folded-top --format=text input | cmp - screen
+	on_terminal folded-top --format=tsv input | cmp - <(folded-top input)
+}
+
+@test 'people get readable units, and TSV exact numbers' {
+	printf '# space/bytes 0\na 7759462\n' >input
+	folded-top input | prints $'7759462\t7759462\ta'
+	folded-top --format=markdown input | prints 'Total: 7.4 MiB `space`' '' \
+		'|    self |   self% |   total |  total% | function |' \
+		'|--------:|--------:|--------:|--------:|----------|' \
+		'| 7.4 MiB | 100.00% | 7.4 MiB | 100.00% | `a` |'
+}
+
+@test 'names and units stay text in Markdown' {
+	printf '%s\n' '# <b>/@all 0' 'a|b 4' 'lib`f``g 3' 'x\|<i> 2' $'\xff\e 1' | folded-top --format=markdown >out
+	head -n 1 out | prints 'Total: 10 `<b>/@all`'
+	tail -n 4 out | cut -d '|' -f 6- | prints ' `a\|b` |' ' ``` lib`f``g ``` |' ' `x\x5c\|<i>` |' ' `�\x1b` |'
+}
+
+@test 'long names fit the terminal, and still differ' {
+	string='std::__cxx11::basic_string<char, std::char_traits<char>, std::allocator<char> >'
+	printf "std::_Rb_tree<$string, %s>::%s %d\n" int find 3 long find 2 int erase 1 >input
+	on_terminal folded-top input | tail -n 3 | sed 's/.*  //' |
+		prints '…_Rb_tree<…>::find …int>::find' '…_Rb_tree<…>::find …long>::find' 'std::_Rb_tree<…>::erase'
+}
+
+@test 'negative weights rank by size, and shares are of the sum of sizes' {
+	printf 'cache -40\nleak 20\nleak -12\nidle 2\n' >input
+	folded-top input | cut -f 3 | prints cache leak idle
+	folded-top --format=text input >out
+	head -n 1 out | prints 'Total: -30 samples (shares are of 50, ignoring signs)'
+	tail -n 3 out | awk '{ print $2 }' | prints -80.00% 16.00% 4.00%
 }
 
 @test 'control bytes never get through' {

@@ -11,6 +11,37 @@ tree() {
 	tree --format=table | tr '\t' ' ' | prints '0 -1 0 0 18 root' '1 0 1 9 9 idle' '2 0 1 1 9 main' '3 2 2 5 5 tax' '4 2 2 0 3 price' '5 4 3 3 3 round'
 }
 
+@test 'text is indented, heaviest first, with shares' {
+	tree --format=text | prints 'Total: 18 samples' '' \
+		'total  total%   self%  function' \
+		'    9  50.00%  50.00%  idle' \
+		'    9  50.00%   5.56%  main' \
+		'    5  27.78%  27.78%    tax' \
+		'    3  16.67%            price' \
+		'    3  16.67%  16.67%      round'
+	refuses 'is for --format=text' tree -n 3
+}
+
+@test 'text keeps the largest calls, and says what it left out' {
+	{ seq 500 | sed 's/.*/main;f& &/' && echo 'main;hot 1e9'; } >input
+	folded2tree --format=text -n 4 input >out
+	sed -n 4,7p out | awk '{ print $NF }' | prints main hot f500 f499
+	grep -q '^Left out: 498 smaller branches' out
+	folded2tree --format=text input | wc -l | total | prints 48
+	folded2tree --format=text -n 0 input | wc -l | total | prints 505
+}
+
+@test 'a long chain does not hide the hot function at its end' {
+	echo "$(seq -s ';' -f 'f%g' 300);hot 9" | folded2tree --format=text | sed -n '4,6s/.*  //p' | prints f1 '(299 frames)' hot
+}
+
+@test 'a deep tree stays inside the terminal' {
+	for depth in $(seq 100); do echo "$(seq -s ';' -f 'a_long_and_winding_function_name_%g' "$depth") 1"; done >input
+	on_terminal folded2tree --format=text -n 0 input | sed 's/…/./g' >out
+	awk 'length > 80' out | prints
+	tail -n 1 out | grep -Eq '% +100 +a_long.*_100$'
+}
+
 @test 'JSON nests inclusive values' {
 	printf 'a;b 0.5\na;c 1\n' | folded2tree --format=json |
 		prints '{"name":"root","value":1.5,"children":[{"name":"a","value":1.5,"children":[{"name":"b","value":0.5,"children":[]},{"name":"c","value":1,"children":[]}]}]}'
@@ -26,4 +57,14 @@ tree() {
 	echo 'a;b 300' | folded2tree --format=pyroscope | cmp - <(printf '\0\0\1\1a\0\1\1b\254\2\0')
 	refuses "'main;price' is a fraction" folded2tree --format=pyroscope "$DATA/folded/fraction"
 	refuses "'main;tax' is negative" folded2tree --format=pyroscope "$DATA/folded/negative"
+}
+
+@test 'only Arrow takes a diff, and it is not for a terminal' {
+	folded-diff "$DATA"/folded/diff-inclusive{,-b} >columns
+	folded2tree --format=arrow columns -o out
+	head -c 6 out | cmp - <(printf ARROW1)
+	grep -aq diff out
+	for format in text table json pyroscope; do refuses 'two columns' folded2tree --format=$format columns; done
+	run -2 on_terminal folded2tree --format=arrow columns
+	assert_output --partial 'binary data to a terminal'
 }

@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 
 #include "base/parallel.h"
+#include "profile/order.h"
 
 /* Kept small, since it is touched for every frame of every stack. */
 struct counter {
@@ -15,6 +16,7 @@ struct column {
 	struct counter *counters;
 	weight *selves;
 	weight total;
+	bool has_negative;
 };
 
 struct count {
@@ -32,6 +34,7 @@ static void count_stack(const struct count *count, struct column *column, size_t
 	bool is_all = count->scope == RANK_ALL, is_callers = count->scope == RANK_CALLERS;
 
 	column->total += value;
+	column->has_negative |= value < 0;
 	/* Each level is the callee of one call. */
 	for (uint32_t level = !is_all; value && level < stack->depth; level++) {
 		uint32_t frame = stack->frames[level - is_callers];
@@ -92,7 +95,7 @@ void ranking_init(struct ranking *ranking, const struct profile *profile, enum r
 		profile->stacks.count / MAX(STACKS_GRAIN, interner_count(&profile->names) / 2);
 	unsigned workers = (unsigned)MAX(MIN(MIN(profile->threads, MAX_THREADS), worthwhile), 1);
 
-	*ranking = (struct ranking){ 0 };
+	*ranking = (struct ranking){ .now.unit = profile->unit, .before.unit = profile->unit };
 	parallel_run(workers, count_stacks, &count);
 	for (uint32_t frame = 0; frame < interner_count(&profile->names); frame++) {
 		struct ranked row = { .name = profile_name(profile, frame),
@@ -103,12 +106,31 @@ void ranking_init(struct ranking *ranking, const struct profile *profile, enum r
 			ARRAY_PUSH(ranking->rows, row);
 	}
 	for (unsigned i = 0; i < workers; i++) {
-		ranking->total += count.columns[i][0].total;
-		ranking->total_before += count.columns[i][1].total;
+		ranking->now.total += count.columns[i][0].total;
+		ranking->before.total += count.columns[i][1].total;
 		for (int column = 0; column < 2; column++) {
+			ranking->has_negative |= count.columns[i][column].has_negative;
 			free(count.columns[i][column].counters);
 			free(count.columns[i][column].selves);
 		}
+	}
+	ranking->now.size = ranking->now.total;
+	ranking->before.size = ranking->before.total;
+}
+
+void ranking_allow_for_signs(struct ranking *ranking, struct profile *profile)
+{
+	if (!ranking->has_negative)
+		return;
+	/* Equal stacks are summed first, so that the result does not depend on how they were read.
+	 */
+	profile_sort_partial(profile);
+	ranking->now.size = ranking->before.size = 0;
+	for (size_t i = 0; i < profile->stacks.count; i++) {
+		const struct stack *stack = profile_stack(profile, i);
+
+		ranking->now.size += weight_abs(stack->value);
+		ranking->before.size += weight_abs(stack->before);
 	}
 }
 
@@ -135,5 +157,6 @@ void ranking_release(struct ranking *ranking)
 
 weight ranking_change(const struct ranking *ranking, weight before, weight now)
 {
-	return weight_percent(now, ranking->total) - weight_percent(before, ranking->total_before);
+	return weight_percent(now, ranking->now.size) -
+	       weight_percent(before, ranking->before.size);
 }

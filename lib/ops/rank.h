@@ -14,9 +14,17 @@ struct ranked {
 	weight key, tie_break; /* set by the caller before ranking_sort() */
 };
 
+/* One column of the profile as a whole. */
+struct ranked_profile {
+	weight total;
+	weight size; /* what shares are of: the total, but see ranking_allow_for_signs() */
+	struct unit unit;
+};
+
 struct ranking {
 	ARRAY(struct ranked) rows; /* the functions that have any weight */
-	weight total, total_before;
+	struct ranked_profile now, before;
+	bool has_negative; /* some stack has a negative weight */
 };
 
 enum rank_scope { RANK_ALL, RANK_CALLERS, RANK_CALLEES };
@@ -29,12 +37,15 @@ enum rank_scope { RANK_ALL, RANK_CALLERS, RANK_CALLEES };
 void ranking_init(struct ranking *ranking, const struct profile *profile, enum rank_scope scope,
                   const bool *matches);
 
-/* By key and tie break, both descending, then by name. */
+/* With negative weights, makes shares be of the sum of absolute weights. May sort the profile. */
+void ranking_allow_for_signs(struct ranking *ranking, struct profile *profile);
+
+/* Sorts by key and tie break, both descending, and then by name. */
 void ranking_sort(struct ranking *ranking);
 
 void ranking_release(struct ranking *ranking);
 
-/* How a share moved, in percentage points, from `before` of the old total to `now` of the new. */
+/* How a share moved, in percentage points, from `before` in the old profile to `now` in the new. */
 weight ranking_change(const struct ranking *ranking, weight before, weight now);
 
 #endif

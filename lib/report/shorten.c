@@ -12,6 +12,12 @@ static bool is_word(char c)
 	return is_letter(c) || is_digit(c) || c == '_' || (uint8_t)c >= 0x80;
 }
 
+/* What ends a module, package, namespace or class. */
+static bool is_separator(char c)
+{
+	return c == ':' || c == '.' || c == '/' || c == '`' || c == '#';
+}
+
 static bool is_operator_symbol(char c)
 {
 	return c == '<' || c == '>' || c == '=' || c == '-';
@@ -82,7 +88,7 @@ static struct span own_name(struct span name)
 		char c = name.data[0];
 
 		level += take_nesting(&name);
-		if (level <= 0 && c && strchr(":./`#", c) && name.size && is_word(name.data[0]) &&
+		if (level <= 0 && is_separator(c) && name.size && is_word(name.data[0]) &&
 		    !is_digit(name.data[0]))
 			own = name;
 	}
@@ -106,7 +112,7 @@ static void add_without_qualifiers(struct buffer *out, struct span name, size_t 
 
 	if (end.size >= own.size) {
 		buffer_add(out, TEXT_ELLIPSIS);
-		buffer_add(out, end);
+		buffer_add(out, span_after(end, span_leading(end, is_separator)));
 		return;
 	}
 	if (is_cut_twice)
