@@ -1,0 +1,163 @@
+#include "cli/runs.h"
+
+#include <dirent.h>
+#include <fnmatch.h>
+#include <sys/stat.h>
+
+#include "cli/any.h"
+#include "ops/regression.h"
+
+#define EMPTY_RUN "the input is empty; an earlier command may have failed, so record this run again"
+
+/* The run that one worker has in hand. */
+struct slot {
+	struct profile profile;
+	struct ranking ranking;
+	struct tallies notes;
+	struct error error;
+	bool ok;
+};
+
+struct reading {
+	struct cli *cli;
+	struct read_plan plan;
+	struct runs *runs;
+	struct agreement agreement;
+	struct slot *slots;
+};
+
+static bool is_matched(const struct string_list *globs, const char *name)
+{
+	for (size_t i = 0; i < globs->count; i++)
+		if (fnmatch(globs->items[i], name, 0) == 0)
+			return true;
+	return !globs->count;
+}
+
+/* The list of inputs passes over empty files in a directory, but here each is a failed run. */
+static void refuse_empty_files(struct cli *cli, const char *operand)
+{
+	struct arena names = { 0 };
+	struct string_list waiting = { 0 };
+	struct buffer path = { 0 };
+
+	ARRAY_PUSH(waiting, operand);
+	while (waiting.count) {
+		const char *parent = waiting.items[--waiting.count];
+		DIR *directory = opendir(parent);
+		const struct dirent *found;
+		struct stat status;
+
+		while (directory && (found = readdir(directory))) {
+			buffer_set(&path, span_of(parent));
+			buffer_printf(&path, "%s%s",
+			              span_last(buffer_span(&path)) == '/' ? "" : "/",
+			              found->d_name);
+			if (found->d_name[0] == '.' || lstat(buffer_string(&path), &status) != 0)
+				continue;
+			if (S_ISDIR(status.st_mode))
+				ARRAY_PUSH(waiting, arena_copy(&names, buffer_span(&path)).data);
+			else if (is_matched(&cli->paths.matches, found->d_name) &&
+			         stat(path.data, &status) == 0 && S_ISREG(status.st_mode) &&
+			         !status.st_size)
+				cli_die(cli, "%s: " EMPTY_RUN, path.data);
+		}
+		if (directory)
+			(void)closedir(directory);
+	}
+	ARRAY_RELEASE(waiting);
+	buffer_release(&path);
+	arena_release(&names);
+}
+
+static void read_run(void *context, unsigned worker, size_t file)
+{
+	struct reading *reading = context;
+	const struct job *all = &reading->cli->job;
+	struct slot *slot = &reading->slots[worker];
+	struct job job = job_part(all, file, 1);
+
+	ranking_release(&slot->ranking);
+	profile_release(&slot->profile);
+	job.threads = (unsigned)MAX(all->threads / all->files.count, 1);
+	job.notes = &slot->notes;
+	job.allows_empty = true;
+	slot->profile = (struct profile){ .threads = job.threads };
+	slot->ok = read_profile(&job, &reading->plan, &slot->profile, &slot->error);
+	if (slot->ok)
+		ranking_init(&slot->ranking, &slot->profile, RANK_ALL, NULL);
+}
+
+/* Other programs go on with a note in the last two cases, but a gate would then pass on nonsense.
+ */
+static bool check_unit(struct agreement *agreement, const struct unit *unit, const char *name,
+                       struct error *error)
+{
+	if (!agreement_add(agreement, unit, name, true, error))
+		return false;
+	if (agreement->first && agreement->unitless)
+		return FAIL(
+			error,
+			"%s: it has no unit, but %s is in %s; record both alike, or declare the unit with folded-filter --type",
+			agreement->unitless, agreement->first, UNIT_TEXT(&agreement->first_unit));
+	if (agreement->other_type)
+		return FAIL(
+			error,
+			"%s: it is in %s, but %s is in %s; all runs must measure the same thing",
+			name, UNIT_TEXT(unit), agreement->first, UNIT_TEXT(&agreement->first_unit));
+	return true;
+}
+
+static bool keep_run(void *context, unsigned worker, size_t file)
+{
+	struct reading *reading = context;
+	struct cli *cli = reading->cli;
+	struct slot *slot = &reading->slots[worker];
+	const char *name = job_position(&cli->job, file, 0).name;
+	bool was_skipped = cli->job.lenient && slot->profile.had_no_input && slot->notes.list.count;
+
+	tallies_absorb(&cli->notes, &slot->notes);
+	if (!slot->ok) {
+		cli->error = slot->error;
+		return false;
+	}
+	if (was_skipped)
+		return true;
+	if (!slot->ranking.now.total && !slot->ranking.has_negative)
+		return FAIL(&cli->error, "%s: " EMPTY_RUN, name);
+	if (slot->ranking.now.total <= 0)
+		return FAIL(&cli->error, "%s: the total of a run must be above zero", name);
+	if (!check_unit(&reading->agreement, &slot->profile.unit, name, &cli->error))
+		return false;
+	runs_add(reading->runs, &slot->ranking);
+	reading->runs->before_count += file < cli->operands.items[0].end;
+	return true;
+}
+
+static void check_count(struct cli *cli, size_t side, size_t count)
+{
+	if (count < LEAST_RUNS)
+		cli_die(cli,
+		        "%s: too few runs: %zu; each side must be a directory of at least %d, a file for each (folded-diff compares two single profiles)",
+		        input_name(cli->operands.items[side].name), count, LEAST_RUNS);
+}
+
+void cli_read_runs(struct cli *cli, const char *type, struct runs *runs)
+{
+	struct reading reading = { .cli = cli,
+		                   .plan = cli_any_plan(&type),
+		                   .runs = runs,
+		                   .slots = memory_zeroed(cli->job.threads, sizeof(struct slot)) };
+	struct pipeline pipeline = { .count = cli->job.files.count,
+		                     .prepare = read_run,
+		                     .deliver = keep_run,
+		                     .context = &reading };
+
+	cli_own(cli, reading.slots);
+	for (size_t side = 0; side < 2; side++)
+		refuse_empty_files(cli, cli->operands.items[side].name);
+	cli_check(cli, job_run(&cli->job, pipeline));
+	check_count(cli, 0, runs->before_count);
+	check_count(cli, 1, runs->list.count - runs->before_count);
+	runs_set_unit(runs, &reading.agreement);
+}
