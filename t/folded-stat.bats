@@ -94,6 +94,12 @@ finds() {
 	finds 0 a b | prints 'gone total g'
 }
 
+@test 'nor is another name for the executable' {
+	exact a 'app-old;f 600' 'app-old;g 400'
+	exact b 'app-new;f 600' 'app-new;g 400'
+	finds 0 a b | prints
+}
+
 @test 'runs may be in any format, and in units that convert' {
 	exact a '# cpu/milliseconds 0' 'main;f 900'
 	exact b '# cpu/microseconds 0' 'main;f 900000'

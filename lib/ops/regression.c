@@ -14,11 +14,14 @@
 #define MISSES 0.2
 /* The least variance that a function is given, as a part of the typical one's. */
 #define STEADIEST 0.5
+/* A frame with this share stands for the whole program. */
+#define NEARLY_ALL 0.95
 /* Functions that never reach this share are too noisy to help find the yardstick. */
 #define SMALL_SHARE 0.001
 
 struct trial {
 	const struct runs *runs;
+	struct difference whole; /* of the totals */
 	double least_change;
 	double dispersion; /* the variance of a typical function over its mean */
 	double tail;       /* the chance of a false alarm that each test of a function gets */
@@ -119,6 +122,15 @@ static struct finding judge_function(const struct trial *trial)
 	return finding;
 }
 
+/* True for a frame above the whole program on one side only, such as `app-old` or `app-new`. */
+static bool is_renamed_root(const struct trial *trial, const struct difference *total)
+{
+	if (total->before.mean == 0)
+		return total->after.mean >= NEARLY_ALL * trial->whole.after.mean;
+	return total->after.mean == 0 &&
+	       total->before.mean >= NEARLY_ALL * trial->whole.before.mean;
+}
+
 /* The tests that a function is large enough for: none, its total, or its self weight too. */
 static size_t load_and_count_tests(const struct trial *trial, uint32_t function)
 {
@@ -126,7 +138,8 @@ static size_t load_and_count_tests(const struct trial *trial, uint32_t function)
 
 	runs_get_function(trial->runs, function, trial->selves, trial->totals);
 	total = compare(trial, trial->totals);
-	if (!is_large(trial, MAX(fabs(total.before.mean), fabs(total.after.mean))))
+	if (!is_large(trial, MAX(fabs(total.before.mean), fabs(total.after.mean))) ||
+	    is_renamed_root(trial, &total))
 		return 0;
 	self = compare(trial, trial->selves);
 	return is_large(trial, MAX(fabs(self.before.mean), fabs(self.after.mean))) &&
@@ -270,7 +283,7 @@ void verdict_init(struct verdict *verdict, const struct runs *runs, double least
 	struct frames functions;
 
 	runs_get_totals(runs, trial.totals);
-	total = compare(&trial, trial.totals);
+	trial.whole = total = compare(&trial, trial.totals);
 	trial.least_change = least_part * total.before.mean;
 	*verdict = (struct verdict){ .total = judge(&trial, total, FALSE_ALARMS),
 		                     .least_change = trial.least_change };

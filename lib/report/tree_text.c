@@ -31,27 +31,27 @@ struct outline {
 
 static void gather_calls(struct outline *outline, const struct profile *profile, weight least)
 {
-	ARRAY(size_t) path = { 0 };
 	struct tree_walk walk;
-	struct node node;
+	struct call call = { 0 };
 
 	outline->calls.count = 0;
 	outline->largest_ignored = 0;
 	tree_walk_start(&walk, profile, BY_SIZE);
-	while (tree_walk_next(&walk, &node)) {
-		struct call call = { .node = node };
-
-		if (node.depth && node.size < least) {
-			outline->largest_ignored = MAX(outline->largest_ignored, node.size);
+	tree_walk_next(&walk, &call.node);
+	call.children = tree_walk_descend(&walk, call.node);
+	ARRAY_PUSH(outline->calls, call);
+	while (tree_walk_next(&walk, &call.node)) {
+		if (call.node.size < least) {
+			outline->largest_ignored = MAX(outline->largest_ignored, call.node.size);
 			continue;
 		}
-		call.parent = node.depth ? path.items[node.depth - 1] : 0;
-		call.children = tree_walk_descend(&walk, node);
-		path.count = node.depth;
-		ARRAY_PUSH(path, outline->calls.count);
+		/* The caller is the last call, or one of its callers. */
+		call.parent = outline->calls.count - 1;
+		while (outline->calls.items[call.parent].node.depth >= call.node.depth)
+			call.parent = outline->calls.items[call.parent].parent;
+		call.children = tree_walk_descend(&walk, call.node);
 		ARRAY_PUSH(outline->calls, call);
 	}
-	ARRAY_RELEASE(path);
 	tree_walk_release(&walk);
 }
 
