@@ -24,6 +24,7 @@ struct trimmer {
 	uint32_t stub;
 	weight least_size;
 	ARRAY(struct kept) kept;
+	struct hash_index index;       /* of those, by parent and frame; only for verdicts */
 	ARRAY(struct candidate) queue; /* a heap under max_nodes, else a stack */
 	struct nodes children;
 	struct trim_summary summary;
@@ -173,17 +174,33 @@ static bool cuts_stub(const struct trim_rules *rules, uint32_t depth)
 	return rules->into_parent && rules->max_depth && depth >= rules->max_depth;
 }
 
-/* The step from a kept node to one of its children. */
-struct edge {
-	uint32_t parent, frame;
-};
+static uint32_t hash_child(uint32_t parent, uint32_t frame)
+{
+	const uint32_t key[] = { parent, frame };
+
+	return hash_bytes(key, sizeof key);
+}
+
+/* The index in `kept` of a node's child, or NO_ID if that is cut. */
+static uint32_t find_child(const struct trimmer *trimmer, uint32_t parent, uint32_t frame)
+{
+	struct hash_probe probe = hash_probe(hash_child(parent, frame));
+	const struct kept *kept = trimmer->kept.items;
+	uint32_t id;
+
+	do
+		id = hash_next(&trimmer->index, &probe);
+	while (id != NO_ID &&
+	       (kept[id].parent != parent || kept[id].path[kept[id].depth - 1] != frame));
+	return id;
+}
 
 /*
  * `path` holds the kept nodes that the last stack went through, from the root. Neighbours mostly
- * share their callers, so it saves most lookups. Each edge's id is its child's index, less one.
+ * share their callers, so it saves most lookups.
  */
-static struct trim_verdict judge(const struct trimmer *trimmer, const struct interner *edges,
-                                 const struct stack *stack, struct frames *path)
+static struct trim_verdict judge(const struct trimmer *trimmer, const struct stack *stack,
+                                 struct frames *path)
 {
 	uint32_t depth = stack->depth - (stack->frames[stack->depth - 1] == trimmer->stub);
 	const uint32_t *last = trimmer->kept.items[ARRAY_LAST(*path)].path;
@@ -192,12 +209,11 @@ static struct trim_verdict judge(const struct trimmer *trimmer, const struct int
 	while (level < MIN(depth, path->count - 1) && stack->frames[level] == last[level])
 		level++;
 	for (path->count = level + 1; level < depth; level++) {
-		struct edge edge = { ARRAY_LAST(*path), stack->frames[level] };
-		uint32_t id = interner_find(edges, (struct span){ (char *)&edge, sizeof edge });
+		uint32_t id = find_child(trimmer, ARRAY_LAST(*path), stack->frames[level]);
 
 		if (id == NO_ID)
 			return verdict_on_cut(trimmer->rules, level);
-		ARRAY_PUSH(*path, id + 1);
+		ARRAY_PUSH(*path, id);
 	}
 	return (struct trim_verdict){ .depth = cuts_stub(trimmer->rules, depth) ? depth
 		                                                                : stack->depth };
@@ -207,21 +223,20 @@ struct trim_summary trim_decide(struct profile *profile, const struct trim_rules
                                 struct stack *const *stacks, size_t count,
                                 struct trim_verdict *verdicts)
 {
-	struct interner edges = { 0 };
 	struct frames path = { 0 };
 	struct trimmer trimmer;
 
 	trimmer_init(&trimmer, profile, rules);
-	for (size_t i = 1; i < trimmer.kept.count; i++) {
+	for (uint32_t i = 1; i < trimmer.kept.count; i++) {
 		const struct kept *node = &trimmer.kept.items[i];
-		struct edge edge = { node->parent, node->path[node->depth - 1] };
 
-		interner_add_bytes(&edges, &edge, sizeof edge);
+		hash_insert(&trimmer.index, hash_child(node->parent, node->path[node->depth - 1]),
+		            i);
 	}
 	ARRAY_PUSH(path, 0);
 	for (size_t i = 0; i < count; i++)
-		verdicts[i] = judge(&trimmer, &edges, stacks[i], &path);
-	interner_release(&edges);
+		verdicts[i] = judge(&trimmer, stacks[i], &path);
+	hash_release(&trimmer.index);
 	ARRAY_RELEASE(path);
 	ARRAY_RELEASE(trimmer.kept);
 	return trimmer.summary;

@@ -112,6 +112,8 @@ static struct trim_summary decide(struct pprof_trimmer *trimmer, const struct tr
 		if (frames->count)
 			memcpy(stacks[i]->frames, frames->items, frames->count * sizeof(uint32_t));
 	}
+	stacks_release(&trimmer->stacks);
+	trimmer->stacks = (struct stacks){ 0 };
 	sort_with_zeros(profile);
 	trimmer->verdicts = memory_alloc(count, sizeof *trimmer->verdicts);
 	summary = trim_decide(profile, rules, stacks, count, trimmer->verdicts);
