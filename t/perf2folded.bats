@@ -31,6 +31,7 @@ sample() {
 	printf '           401000 price\n           401000 price\n' | perf2folded | prints_stacks 'price 2'
 	printf '           4011f6\n           40101a\n' | perf2folded | prints_stacks '[unknown] 2'
 	printf '       900            401000 price\n' | perf2folded | prints_stacks 'price 900'
+	printf 'shop 1 1.000000: cycles:\t\t401000 price (/opt/shop)\n' | perf2folded | prints_stacks 'shop;price 1'
 	printf 'cycles: \n\t401000 price\n\n' | perf2folded | prints_stacks 'price 1'
 	printf '\n\t401000 price\n\t401010 main\n\n\n\t401010 main\n\n' | perf2folded | prints_stacks 'main 1' 'main;price 1'
 }

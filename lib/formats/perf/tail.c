@@ -180,8 +180,10 @@ struct span perf_find_frame(struct span tail, bool *is_ambiguous)
 	const char *start = NULL;
 
 	/* Some tools that imitate perf do not pad the address. */
-	if (span_all(field.word, is_hex) && span_last(span_trim_end(tail)) == ')')
+	if (span_all(field.word, is_hex) && span_last(span_trim_end(tail)) == ')') {
 		start = field.word.data;
+		field = first_field(field.rest);
+	}
 	for (; field.word.size && !(start && is_labelled(field)); field = first_field(field.rest)) {
 		if (start ? is_sampled_address(field) : is_padded_number(field))
 			start = field.word.data;
