@@ -252,6 +252,11 @@ static bool on_literal(void *context, struct span text)
 	       (span_equal(text, SPAN("null")) && !is_in_array(builder)) || fail_type(builder);
 }
 
+static bool is_id(int64_t value)
+{
+	return value >= 0 && value < NO_ID;
+}
+
 static bool take_id(struct builder *builder, uint32_t id)
 {
 	struct v8_profile *profile = builder->profile;
@@ -278,7 +283,7 @@ static bool take_integer(struct builder *builder, int64_t value)
 	case CHILDREN:
 	case PARENT:
 	case ID:
-		return value >= 0 && value < NO_ID && take_id(builder, (uint32_t)value);
+		return is_id(value) && take_id(builder, (uint32_t)value);
 	case HITS:
 	case SIZE:
 		*(builder->next == HITS ? &profile->has_hits : &profile->is_heap) = true;
@@ -341,7 +346,9 @@ static bool on_integers(void *context, const int64_t *values, size_t count)
 	for (size_t i = 0; i < count; i++) {
 		if (builder->next == TIMES)
 			ARRAY_PUSH(builder->profile->times, WEIGHT(values[i]));
-		else if (!take_integer(builder, values[i]))
+		else if (is_id(values[i]))
+			ARRAY_PUSH(builder->profile->samples, (uint32_t)values[i]);
+		else
 			return fail_type(builder);
 	}
 	return true;
