@@ -25,7 +25,8 @@ void cursor_skip_varints(struct cursor *cursor, uint64_t count)
 		for (; count > WORD_SIZE && end - at >= WORD_SIZE; at += WORD_SIZE) {
 			uint64_t ends = varint_ends(word_load(at));
 
-			/* After eight bytes without an end, the ninth is one whatever its top bit. */
+			/* After eight bytes without an end, the ninth is one whatever its top bit.
+			 */
 			if (UNLIKELY(((ends - 1) & ~ends) >= last_ends))
 				break;
 			count -= (ends >> 7) * EVERY_BYTE(1U) >> 56;

@@ -149,7 +149,8 @@ static uint32_t name_thread(struct jfr_namer *namer, struct jfr_place place)
  * Takes frames for as long as their methods have been named, and returns how many. It serves the
  * usual layout, which is all varints with the method first, and most of the time goes here.
  */
-static size_t add_known_frames(struct jfr_namer *namer, struct cursor *frames, size_t count, size_t varints)
+static size_t add_known_frames(struct jfr_namer *namer, struct cursor *frames, size_t count,
+                               size_t varints)
 {
 	const struct id_map methods = namer->methods;
 	uint32_t *next = namer->stack.items + namer->stack.count;
@@ -170,12 +171,15 @@ static void add_frames(struct jfr_namer *namer, const struct jfr_field *frames, 
 {
 	struct cursor cursor = jfr_cursor_at(namer->chunk, offset);
 	size_t count = cursor_count(&cursor);
-	bool is_usual = !namer->options->lines && !frames->is_key && frames->type->varints && frames->type->roles[JFR_METHOD] && frames->type->roles[JFR_METHOD] == frames->type->fields;
+	bool is_usual = !namer->options->lines && !frames->is_key && frames->type->varints &&
+	                frames->type->roles[JFR_METHOD] &&
+	                frames->type->roles[JFR_METHOD] == frames->type->fields;
 	struct jfr_record frame;
 
 	ARRAY_RESERVE(namer->stack, count);
 	for (; count; count--) {
-		if (is_usual && !(count -= add_known_frames(namer, &cursor, count, frames->type->varints)))
+		if (is_usual &&
+		    !(count -= add_known_frames(namer, &cursor, count, frames->type->varints)))
 			break;
 		if (frames->is_key)
 			jfr_record_at(namer->chunk,
