@@ -8,8 +8,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
-from inputs import Program, Writer, gzipped, lines
-from jobs import TOTAL, Job, Peer
+from inputs import Program, Writer, lines
+from jobs import TOTAL, Job, Peer, inferno, made_by
 
 DATA = Path(__file__).resolve().parent.parent / "data"
 
@@ -107,7 +107,7 @@ def inputs(work: Path, scale: float, seed: int) -> dict[str, Writer]:
 
     return {
         "javac.jfr": repeated("jfr/javac.jfr.gz", n(200)),
-        "javac.jfr.gz": gzipped(work / "javac.jfr"),
+        "javac.jfr.gz": made_by("gzip <javac.jfr"),
         "node.cpuprofile": cpuprofile(n(800), seed),
         "browser.sample": sample_report(n(40), seed),
         "kernel.xctrace": xctrace_export(n(200_000), seed),
@@ -119,8 +119,10 @@ def jobs() -> list[Job]:
     node = Peer("Node's JSON.parse", "node", f"node -p '{parse}'", our_view=TOTAL)
     jfrconv = "jfrconv -o collapsed --dot --norm javac.jfr /dev/stdout"
     # inferno counts rows where we add up their weights, and keeps modules only for sample.
-    bare = "folded-filter --no-module --no-args"
-    rows = f"{bare} --scale 0.000001"
+    bare = "folded-filter --no-module --no-args --type samples/count"
+    sample = inferno("collapse-sample", "browser.sample", bare)
+    xctrace = inferno("collapse-xctrace", "kernel.xctrace", bare)
+    xctrace = xctrace._replace(our_view=f"{bare} --scale 0.000001")
     return [
         Job(
             "jfr2folded --event cpu javac.jfr",
@@ -131,12 +133,6 @@ def jobs() -> list[Job]:
         Job("jfr2folded --lines --by-thread javac.jfr", "javac.jfr"),
         Job("cpuprofile2folded node.cpuprofile", "node.cpuprofile", node),
         Job("cpuprofile2folded --weight=time --timeline node.cpuprofile", "node.cpuprofile"),
-        *(
-            Job(
-                f"{tool}2folded {name}",
-                name,
-                Peer("inferno", f"inferno-collapse-{tool}", f"inferno-collapse-{tool} {name}", bare, view),
-            )
-            for tool, name, view in (("sample", "browser.sample", bare), ("xctrace", "kernel.xctrace", rows))
-        ),
+        Job("sample2folded --by-thread browser.sample", "browser.sample", sample),
+        Job("xctrace2folded kernel.xctrace", "kernel.xctrace", xctrace),
     ]

@@ -36,7 +36,6 @@ bool jfr_chunk_describe(struct jfr_chunk *chunk, struct error *error)
 {
 	struct cursor event;
 
-	jfr_metadata_release(&chunk->metadata);
 	if (open_event(chunk, chunk->stored.metadata_offset, &event) != METADATA_ID)
 		cursor_fail(&event, "the metadata is not where the header says");
 	jfr_metadata_read(&chunk->metadata, &event);

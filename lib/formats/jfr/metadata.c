@@ -198,17 +198,37 @@ static void link_fields(struct jfr_metadata *metadata, struct jfr_type *type, st
 	type->varints = is_all_varints ? type->field_count : 0;
 }
 
+static void forget_events(struct jfr_metadata *metadata)
+{
+	for (size_t i = 0; i < metadata->types.count; i++) {
+		struct jfr_type *type = &metadata->types.items[i];
+
+		id_map_clear(&type->pool);
+		type->events.count = type->event_count = 0;
+	}
+}
+
 void jfr_metadata_read(struct jfr_metadata *metadata, struct cursor *cursor)
 {
 	struct reader reader = { .metadata = metadata, .cursor = cursor };
+	struct span stored;
 
 	cursor_skip_varints(cursor, 3); /* its start, duration and id */
+	stored = span_between(cursor->at, cursor->end);
+	/* The chunks of one recording seldom differ in their types. */
+	if (stored.size && span_equal(stored, buffer_span(&metadata->stored))) {
+		forget_events(metadata);
+		return;
+	}
+	jfr_metadata_release(metadata);
 	read_strings(&reader);
 	read_elements(&reader);
 	ARRAY_RESERVE(metadata->fields, 1);
 	for (size_t i = 0; i < metadata->types.count; i++)
 		if (metadata->types.items[i].layout == JFR_FIELDS)
 			link_fields(metadata, &metadata->types.items[i], cursor);
+	if (!cursor->fault)
+		buffer_set(&metadata->stored, stored);
 	ARRAY_RELEASE(reader.strings);
 }
 
@@ -292,4 +312,5 @@ void jfr_metadata_release(struct jfr_metadata *metadata)
 	ARRAY_RELEASE(metadata->fields);
 	id_map_release(&metadata->indexes);
 	arena_release(&metadata->texts);
+	buffer_release(&metadata->stored);
 }
