@@ -50,15 +50,18 @@ def cpuprofile(copies: int, seed: int) -> Writer:
 
 
 def sample_report(threads: int, seed: int) -> Writer:
+    """Every stack ends in one more frame, since inferno counts only leaves."""
+
     def make() -> Iterator[str]:
         program = Program("browser")
         frames = program.frames("{name}  (in {module}) + {offset}  [{address:#x}]\n")
+        frames.append("work  (in shop) + 7  [0x1000]\n")
         yield "Analysis of sampling shop (pid 311) every 1 millisecond\n\nCall graph:\n"
         for thread in range(threads):
             counts = collections.Counter(
-                tuple(stack[:depth])
+                (*stack, -1)[:depth]
                 for stack in program.stacks(500, 1000 * seed + thread)
-                for depth in range(1, len(stack) + 1)
+                for depth in range(1, len(stack) + 2)
             )
             yield f"    500 Thread_{thread}\n"
             for stack, count in sorted(counts.items()):
@@ -88,7 +91,7 @@ def xctrace_export(rows: int, seed: int) -> Writer:
 
         yield '<?xml version="1.0"?>\n<trace-query-result>\n<node><schema name="time-profile">'
         yield "</schema>"
-        pool = list(map(tuple, program.stacks(rows // 10 + 1, seed)))
+        pool = [tuple(stack) for stack in program.stacks(rows // 10 + 1, seed)]
         for row, stack in enumerate(rng.choices(pool, k=rows)):
             frames = "" if ("backtrace", stack) in ids else "".join(map(frame, reversed(stack)))
             yield "<row>"

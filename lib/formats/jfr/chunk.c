@@ -152,7 +152,7 @@ uint64_t jfr_number(const struct jfr_record *record, enum jfr_role role)
 
 void jfr_add_text(const struct jfr_chunk *chunk, struct jfr_place place, struct buffer *out)
 {
-	struct jfr_record symbol;
+	struct jfr_record symbol = { 0 };
 	uint64_t key;
 
 	if (place.type && place.type->roles[JFR_TEXT]) {
