@@ -76,7 +76,7 @@ profile() {
 
 @test 'so do nodes whose members look like nodes, and a fault far into them' {
 	stacks 3000 | as_input_of cpuprofile2folded >plain
-	sed 's/"url": ""/"url": "\\u00e9,{\\"id", "x": [{}, {"id": null}]/' plain >input
+	sed '3,$s/"url": ""/"url": "\\u00e9,{\\"id", "x": [{}, {"id": null}]/' plain >input
 	cpuprofile2folded -j 4 --lines input | cmp - <(cpuprofile2folded -j 1 --lines input)
 	cpuprofile2folded -j 4 input | cmp - <(cpuprofile2folded -j 1 plain)
 	refuses "stdin:4000: 'url' has a value" cpuprofile2folded -j 4 < <(sed '4000s/"url": ""/"url": 1/' plain)

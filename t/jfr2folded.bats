@@ -150,9 +150,13 @@ overwrite() {
 	bad 'overruns its event' "chunk(ONE, [('jdk.ExecutionSample', b'\200', 1)])"
 	bad 'pool of constants has an unknown type' "chunk({'a.Missing': [b'']}, [])"
 	bad 'field has an unknown type' "chunk({}, [], {'a.A': 'b:a.Missing'})"
-	bad 'contains itself' "chunk({'a.A': [b'']}, [], {'a.A': 'b:a.B', 'a.B': 'a:a.A'})"
+	bad 'contains itself' "chunk({}, [], {'a.A': 'b:a.B', 'a.B': 'a:[]a.A'})"
 	bad 'without fields' "chunk({'a.A': [b'']}, [], {'a.A': 'b:a.B', 'a.B': ''})"
-	made 'chunk(ONE, SAMPLE)' | tee empty-event long >huge
+	made 'chunk(ONE, SAMPLE)' | tee empty-event link outside long >huge
+	overwrite link 81 '\1'
+	refuses "at byte 74: a checkpoint's link" jfr2folded link
+	overwrite outside 16 '\1'
+	refuses 'constants lie outside' jfr2folded outside
 	overwrite empty-event 68 '\0'
 	refuses "at byte 68: an event's size" jfr2folded empty-event
 	overwrite long 12 '\177'

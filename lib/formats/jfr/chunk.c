@@ -49,7 +49,11 @@ bool jfr_chunk_describe(struct jfr_chunk *chunk, struct error *error)
  */
 static void index_checkpoint(struct jfr_chunk *chunk, struct cursor *event)
 {
-	cursor_skip_varints(event, 3);
+	uint32_t offset = offset_of(chunk, event);
+
+	cursor_skip_varints(event, 2);
+	if (-cursor_varint(event) > offset)
+		cursor_fail(event, "a checkpoint's link does not lead back to an earlier one");
 	cursor_byte(event);
 	for (size_t pools = cursor_count(event); pools && !event->fault; pools--) {
 		struct jfr_type *type = jfr_type_with_id(&chunk->metadata, cursor_varint(event));

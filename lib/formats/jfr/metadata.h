@@ -43,6 +43,7 @@ struct jfr_type {
 	enum jfr_layout layout;
 	size_t width;   /* with JFR_BYTES */
 	size_t varints; /* how many a value is, if it is nothing else; or 0 */
+	size_t height;  /* how many levels of values a value holds */
 	size_t first_field, field_count;
 	const struct jfr_field *fields, *roles[JFR_ROLES];
 
