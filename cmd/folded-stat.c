@@ -8,7 +8,8 @@ static const struct about about = {
 	.name = "folded-stat",
 	.operands = "BEFORE AFTER",
 	.summary = "Compare two directories of runs. Exit 1 if the program got slower.",
-	.example = "folded-stat --format=markdown runs/main runs/branch >comment.md",
+	.example = "folded-stat --format=markdown runs/main runs/branch -o comment.md",
+	.takes_empty_files = true, /* Each is a run that failed. */
 };
 
 int main(int argc, char **argv)

@@ -9,6 +9,7 @@ struct about {
 	const char *operands; /* NULL for the usual [FILE|DIR]... */
 	const char *summary;
 	const char *example;
+	bool takes_empty_files; /* in a directory, where they are otherwise passed over */
 };
 
 /* `own` options get a line each; the `common` ones are only named. */

@@ -1,9 +1,5 @@
 #include "cli/runs.h"
 
-#include <dirent.h>
-#include <fnmatch.h>
-#include <sys/stat.h>
-
 #include "cli/any.h"
 #include "ops/regression.h"
 
@@ -25,50 +21,6 @@ struct reading {
 	struct agreement agreement;
 	struct slot *slots;
 };
-
-static bool is_matched(const struct string_list *globs, const char *name)
-{
-	for (size_t i = 0; i < globs->count; i++)
-		if (fnmatch(globs->items[i], name, 0) == 0)
-			return true;
-	return !globs->count;
-}
-
-/* The list of inputs passes over empty files in a directory, but here each is a failed run. */
-static void refuse_empty_files(struct cli *cli, const char *operand)
-{
-	struct arena names = { 0 };
-	struct string_list waiting = { 0 };
-	struct buffer path = { 0 };
-
-	ARRAY_PUSH(waiting, operand);
-	while (waiting.count) {
-		const char *parent = waiting.items[--waiting.count];
-		DIR *directory = opendir(parent);
-		const struct dirent *found;
-		struct stat status;
-
-		while (directory && (found = readdir(directory))) {
-			buffer_set(&path, span_of(parent));
-			buffer_printf(&path, "%s%s",
-			              span_last(buffer_span(&path)) == '/' ? "" : "/",
-			              found->d_name);
-			if (found->d_name[0] == '.' || lstat(buffer_string(&path), &status) != 0)
-				continue;
-			if (S_ISDIR(status.st_mode))
-				ARRAY_PUSH(waiting, arena_copy(&names, buffer_span(&path)).data);
-			else if (is_matched(&cli->paths.matches, found->d_name) &&
-			         stat(path.data, &status) == 0 && S_ISREG(status.st_mode) &&
-			         !status.st_size)
-				cli_die(cli, "%s: " EMPTY_RUN, path.data);
-		}
-		if (directory)
-			(void)closedir(directory);
-	}
-	ARRAY_RELEASE(waiting);
-	buffer_release(&path);
-	arena_release(&names);
-}
 
 static void read_run(void *context, unsigned worker, size_t file)
 {
@@ -154,8 +106,6 @@ void cli_read_runs(struct cli *cli, const char *type, struct runs *runs)
 		                     .context = &reading };
 
 	cli_own(cli, reading.slots);
-	for (size_t side = 0; side < 2; side++)
-		refuse_empty_files(cli, cli->operands.items[side].name);
 	cli_check(cli, job_run(&cli->job, pipeline));
 	check_count(cli, 0, runs->before_count);
 	check_count(cli, 1, runs->list.count - runs->before_count);

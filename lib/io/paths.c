@@ -48,7 +48,7 @@ static bool is_wanted(const struct walk *walk, DIR *directory, const char *name,
 	entry->path.size = (uint64_t)status.st_size;
 	entry->is_output = walk->has_output && status.st_dev == walk->output.st_dev &&
 	                   status.st_ino == walk->output.st_ino;
-	return S_ISREG(status.st_mode) && entry->path.size;
+	return S_ISREG(status.st_mode) && (entry->path.size || walk->paths->takes_empty);
 }
 
 static const char *join(struct walk *walk, const char *directory, const char *name)

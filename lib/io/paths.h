@@ -22,6 +22,7 @@ struct paths {
 	struct string_list
 		matches;    /* globs for base names; a walk takes all files if there are none */
 	const char *output; /* a file that no walk may find; may be NULL */
+	bool takes_empty;   /* a walk lists empty files too */
 	ARRAY(struct path) list;
 	struct arena names;
 };

@@ -9,6 +9,9 @@
 /* A format of whole files takes about this many times as long for each stored byte. */
 #define WHOLE_FILE_COST 16
 
+/* Every worker could otherwise end up with room for the longest record. */
+#define LARGEST_ROOM_KEPT (16 * MIB)
+
 struct task {
 	struct source source;
 	pthread_mutex_t mutex; /* guards the source, and the file state during open chunks */
@@ -290,6 +293,8 @@ static bool step(struct reading *reading, unsigned index)
 	ledger_count(&parser->page, &worker->profile);
 	if (worker->profile.added > added && !task->source.has_records)
 		task->source.has_records = true;
+	if (worker->room.capacity > LARGEST_ROOM_KEPT)
+		buffer_release(&worker->room);
 	if (reading->plan->spill && !parser->failed)
 		offer_to_spill(reading, worker);
 	if (parser->failed) {

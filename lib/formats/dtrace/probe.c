@@ -91,13 +91,18 @@ static bool are_rows(struct span lines)
 static struct guess test_dtrace(struct span head)
 {
 	struct span lines = probe_whole_lines(head), line;
+	enum match match = MATCH_NO;
 
 	if (are_rows(lines))
 		return GUESS(MATCH_SURE);
-	while (probe_take_sign(&lines, &line) && line.data[0] != '@')
-		if (is_sign(line) || is_above_value(line, lines))
+	while (probe_take_sign(&lines, &line) && line.data[0] != '@') {
+		if (is_sign(line))
 			return GUESS(MATCH_SURE);
-	return GUESS(MATCH_NO);
+		/* Other tracers print addresses above numbers too. */
+		if (is_above_value(line, lines))
+			match = MATCH_MAYBE;
+	}
+	return GUESS(match);
 }
 
 const struct probe dtrace_probe = { test_dtrace,

@@ -82,7 +82,7 @@ static void note(struct parser *parser, const char *what, uint64_t count)
 }
 
 /* Hands one event to the driver, which chooses among them. Returns false if the file has none. */
-static bool give_event(struct recording *recording, enum jfr_event event, struct jfr_losses *losses)
+static bool give_event(struct recording *recording, enum jfr_event event, uint64_t *truncated)
 {
 	const struct jfr_event_names *names = &jfr_event_names[event];
 	struct unit unit = unit_of(span_of(names->type), span_of(names->unit));
@@ -99,8 +99,7 @@ static bool give_event(struct recording *recording, enum jfr_event event, struct
 		struct jfr_sum *sum = &recording->workers[i].sums.events[event];
 
 		parser_take_stacks(parser, &sum->stacks, sum->count);
-		losses->truncated += sum->losses.truncated;
-		losses->missing += sum->losses.missing;
+		*truncated += sum->truncated;
 	}
 	return true;
 }
@@ -125,20 +124,18 @@ static void note_no_samples(struct recording *recording)
 static void give_results(struct recording *recording)
 {
 	struct parser *parser = recording->parser;
-	struct jfr_losses kept = { 0 }, left_out = { 0 };
+	uint64_t truncated = 0, left_out = 0;
 	bool has_event = false;
 
 	for (enum jfr_event event = 0; event < JFR_EVENTS; event++)
-		has_event |= give_event(recording, event,
-		                        has_event && !parser->wanted->count ? &left_out : &kept);
+		has_event |=
+			give_event(recording, event,
+		                   has_event && !parser->wanted->count ? &left_out : &truncated);
 	if (!has_event)
 		note_no_samples(recording);
 	note(parser,
 	     "stacks that lost their root end (record with -XX:FlightRecorderOptions:stackdepth=2048)",
-	     kept.truncated);
-	note(parser,
-	     "events whose stack the profiler failed to write, counted as " EMPTY_STACK_NAME,
-	     kept.missing);
+	     truncated);
 	note(parser, "unfinished chunks, read up to their last flush", recording->feed.unfinished);
 	note(parser, "unfinished chunks left out (" UNREADABLE ")", recording->feed.unreadable);
 }
