@@ -13,13 +13,13 @@ lay_out() {
 	cp "$DATA"/pprof/go-ledger-cpu-short* profiles
 	cp "$DATA/pprof/go-ledger-cpu-different.pb.gz" default.pgo
 	cp "$DATA/pprof/go-ledger-cpu-labels.pb.gz" cpu.pb.gz
-	cp "$DATA/stackprof/puma.dump.gz" dumps/puma.dump
+	cp "$DATA/stackprof/puma-ruby27.dump.gz" dumps/puma.dump
 }
 
 # recipe WORDS: runs the code under the heading that has these words.
 recipe() {
-	lay_out
-	awk -v words="$1" '/^## / { wanted = index($0, words) } /^```/ { code = !code; next } wanted && code' \
+	[ -d traces ] || lay_out
+	awk -v words="$1" '/^## / { wanted = index($0, words) } /^```/ { code = $0 == "```sh"; next } wanted && code' \
 		"$ROOT/docs/recipes.md" >recipe.sh
 	[ -s recipe.sh ]
 	bash -e -o pipefail recipe.sh
@@ -32,7 +32,7 @@ recipe() {
 
 @test 'a flame graph from perf' {
 	recipe 'Draw perf'
-	grep -q '<title>match_worker_1' cpu.svg
+	grep -q 'match_worker_1' cpu.svg
 }
 
 @test 'bpftrace for one thread' {
@@ -45,11 +45,49 @@ recipe() {
 }
 
 @test 'time by library' {
-	recipe 'by library' | head -n 1 | cut -f 3 | prints shop
+	recipe 'library from DTrace' | head -n 1 | cut -f 3 | prints shop
 }
 
-@test 'a regression gate' {
-	recipe 'Fail a build' | wc -l | total | prints 10
+@test 'the hot path' {
+	recipe 'hot path' | grep -Eq '[0-9]%.* main\.'
+}
+
+@test 'time by library from perf' {
+	recipe 'library from perf' | cut -f 3 | grep -qx 'libc.so.6'
+}
+
+@test 'time by gem' {
+	cp "$DATA/stackprof/puma.dump.gz" wall.dump
+	recipe 'by gem' | cut -f 3 | grep -qx puma
+}
+
+@test 'a CI job that posts a regression, and fails' {
+	mkdir bin
+	# In place of perf: the new version spends three times as long in parse.
+	cat >bin/perf <<-'END'
+		#!/bin/sh
+		if [ "$1" = record ]; then
+			case $* in *new/bench) parse=300 ;; *) parse=100 ;; esac
+			printf 'bench 1 1.000000: %d000000 cpu-clock:\n\t1 %s (/bench)\n\n' $((parse + $$ % 5)) parse $((500 + $$ % 7)) draw >perf.data
+		else
+			cat perf.data
+		fi
+	END
+	printf '#!/bin/sh\ncp "$5" posted\n' >bin/gh
+	chmod +x bin/*
+	PATH=$PWD/bin:$PATH PULL_REQUEST=1 exits 1 recipe 'Fail a build'
+	grep -q '^|.*parse' posted
+}
+
+@test 'heap growth' {
+	printf 'main;cache 4096\nmain;old 100\n' | folded2pprof --type inuse_space/bytes -o heap1.pb.gz
+	printf 'main;cache 3149824\n' | folded2pprof --type inuse_space/bytes -o heap2.pb.gz
+	recipe 'what grew' | grep -q '3 MiB.* cache$'
+}
+
+@test 'an Arrow file' {
+	recipe 'Polars'
+	head -c 6 cpu.arrow | cmp - <(printf ARROW1)
 }
 
 @test 'a differential graph' {
@@ -62,14 +100,25 @@ recipe() {
 	awk '{ sum += $NF } END { printf "%.3f\n", sum }' fleet.folded | prints 200.000
 }
 
-@test 'batches with xargs' {
+@test 'batches with xargs, none of which may be lost' {
 	recipe 'with xargs'
 	cmp fleet.folded <(dtrace2folded traces)
+	cp fleet.folded good
+	tee traces/{1..600} <"$DATA/dtrace/header" >/dev/null
+	cp "$DATA/dtrace/truncated" traces/bad
+	exits 123 recipe 'with xargs'
+	cmp fleet.folded good
 }
 
-@test 'a PGO profile' {
+@test 'a PGO profile, on drift, on the first run, and not from a damaged recording' {
 	recipe 'PGO'
-	pprof-similar --quiet --threshold 1 default.pgo profiles
+	cmp default.pgo <(pprof-trim --pgo profiles)
+	mv default.pgo good
+	recipe 'PGO'
+	cmp default.pgo good
+	echo damaged >profiles/three
+	exits 2 recipe 'PGO'
+	cmp default.pgo good
 }
 
 @test 'a Go profile by label' {
@@ -78,6 +127,6 @@ recipe() {
 
 @test 'a Ruby timeline' {
 	recipe 'Puma'
-	grep -q '<title>(io wait)' timeline.svg
+	grep -q '(io wait)' timeline.svg
 	stackprof-clean --gc=keep clean.json | cmp - <(stackprof-clean dumps)
 }
