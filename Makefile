@@ -1,5 +1,5 @@
 # Everything that is made goes under $(BUILD). `make help` lists the targets.
-VERSION := 0.1.0
+VERSION := 0.2.0
 
 BUILD ?= build
 PREFIX ?= /usr/local
@@ -40,6 +40,7 @@ GROUPS_lint := lint
 GROUPS_fuzz := fuzz
 GROUPS_check-fuzz := fuzz
 GROUPS_check-browser := browser
+GROUPS_check-arrow := arrow
 GROUPS_bench := bench
 GROUPS_deb := deb
 
@@ -85,7 +86,9 @@ $(BUILD)/bin/%: $(BUILD)/cmd/%.o $(LIBRARY)
 	@mkdir -p $(@D)
 	$(LINK) -o $@ $^ $(LIBRARIES) $(LDLIBS)
 
-demo: all ## run the pipeline on a sample, and draw it
+demo: | $(filter deps,$(MAKECMDGOALS)) ## run the pipeline on a sample, and draw it
+	@echo 'Building the programs in $(BUILD)/bin ...'
+	@$(MAKE) -s --no-print-directory all
 	@$(WITH_PROGRAMS) contrib/demo/run '$(BUILD)/demo'
 
 clean: ## remove all that was made

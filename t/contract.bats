@@ -8,7 +8,7 @@ load helper
 	echo old >out
 	: >empty
 	gzip <empty >empty.gz
-	for program in $PROGRAMS; do
+	for program in $READERS; do
 		refuses 'earlier command.*--allow-empty' call "$program" -o out - </dev/null
 		refuses 'empty.gz: the input is empty' call "$program" -o out empty.gz
 		refuses 'missing: bad file skipped' call "$program" --lenient -o out missing
@@ -17,7 +17,7 @@ load helper
 }
 
 @test '--allow-empty takes it for an empty profile, in a form that reads back' {
-	for program in $PROGRAMS; do
+	for program in $READERS; do
 		case $program in
 		folded-diff) folded-diff --allow-empty /dev/null /dev/null | prints '# samples/count 0 0' ;;
 		pprof-similar) refuses 'nothing to compare' pprof-similar --allow-empty /dev/null /dev/null ;;
@@ -30,7 +30,7 @@ load helper
 }
 
 @test 'a file, a pipe, gzip, a directory and a list give the same bytes' {
-	for program in ${PROGRAMS/pprof-similar/}; do
+	for program in ${READERS/pprof-similar/}; do
 		prepare "$program" 300
 		fresh_directory folder
 		gzip <input >folder/one
@@ -109,7 +109,7 @@ folded-merge: top/shut: bad file skipped: Permission denied"
 }
 
 @test 'any number of files works under ulimit -n 64' {
-	for program in $PROGRAMS; do
+	for program in $READERS; do
 		prepare "$program" 40
 		fresh_directory many
 		tee many/{1..200} <input >/dev/null
@@ -119,7 +119,7 @@ folded-merge: top/shut: bad file skipped: Permission denied"
 }
 
 @test 'zstd is read as gzip is, in several frames too' {
-	for program in ${PROGRAMS/pprof-similar/}; do
+	for program in ${READERS/pprof-similar/}; do
 		prepare "$program" 300
 		{ head -c 999 input | zstd -q && tail -c +1000 input | zstd -q; } >whole
 		call "$program" - <whole | cmp - <(call "$program" input)
@@ -138,7 +138,7 @@ folded-merge: top/shut: bad file skipped: Permission denied"
 }
 
 @test 'truncated or corrupt gzip is an error' {
-	for program in $PROGRAMS; do
+	for program in $READERS; do
 		prepare "$program" 300
 		gzip <input >whole
 		head -c 200 whole >short
@@ -152,7 +152,7 @@ folded-merge: top/shut: bad file skipped: Permission denied"
 	stacks 5 >base
 	printf 'these are\nonly words\n' >words
 	echo old >out
-	for program in $PROGRAMS; do
+	for program in $READERS; do
 		refuses "^$program: words:" call "$program" words
 		refuses "^$program: words:" call "$program" -o out words
 	done
@@ -161,16 +161,17 @@ folded-merge: top/shut: bad file skipped: Permission denied"
 }
 
 @test 'the input of another tool gets the name of that tool' {
-	for reader in dtrace2folded perf2folded bpftrace2folded stackprof-clean pprof2folded tree2folded folded-merge; do
+	converters="$(grep -v any2folded <<<"$PROGRAMS" | grep 2folded) stackprof-clean folded-merge"
+	for reader in $converters; do
 		prepare $reader 20
-		for program in dtrace2folded perf2folded bpftrace2folded stackprof-clean pprof2folded tree2folded folded-merge; do
+		for program in $converters; do
 			[ $program = $reader ] || refuses "input.*$reader" $program input
 		done
 	done
 }
 
 @test '--lenient skips a bad file whole, and says so' {
-	for program in ${PROGRAMS/pprof-similar/}; do
+	for program in ${READERS/pprof-similar/}; do
 		prepare "$program" 9000
 		fresh_directory folder
 		cp input folder/good
@@ -218,7 +219,7 @@ folded-merge: top/shut: bad file skipped: Permission denied"
 
 @test 'a full disk is trouble' {
 	[ -w /dev/full ] || skip 'needs /dev/full'
-	for program in $PROGRAMS; do
+	for program in $READERS; do
 		prepare "$program" 20
 		exits 2 call "$program" input >/dev/full 2>message
 		grep -q 'No space left' message
@@ -233,7 +234,7 @@ folded-merge: top/shut: bad file skipped: Permission denied"
 
 @test 'a closed pipe ends a program in silence, even where SIGPIPE is ignored' {
 	mkfifo pipe
-	for program in $PROGRAMS; do
+	for program in $READERS; do
 		prepare "$program" 20
 		for action in - ''; do
 			(
@@ -247,7 +248,7 @@ folded-merge: top/shut: bad file skipped: Permission denied"
 }
 
 @test '-o that cannot be written is trouble, and leaves nothing' {
-	for program in $PROGRAMS; do
+	for program in $READERS; do
 		prepare "$program" 20
 		refuses 'cannot write no/out' call "$program" -o no/out input
 		refuses 'Is a directory' call "$program" -o . input
@@ -298,7 +299,7 @@ folded-merge: top/shut: bad file skipped: Permission denied"
 }
 
 @test 'binary output is refused on a terminal' {
-	for command in folded2pprof pprof-merge 'folded2tree --format=pyroscope'; do
+	for command in folded2pprof pprof-merge pprof-trim 'folded2tree --format='{pyroscope,arrow}; do
 		# shellcheck disable=SC2086 # a command and its option
 		run -2 on_terminal $command /dev/null
 		assert_output --partial 'binary data to a terminal'

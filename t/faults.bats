@@ -45,7 +45,7 @@ fail_each_call() {
 
 @test 'each read, write, close and rename may fail' {
 	needs_linux
-	for program in $PROGRAMS; do
+	for program in $READERS; do
 		prepare "$program" 2500
 		fail_each_call call "$program" input
 	done
@@ -55,6 +55,13 @@ fail_each_call() {
 	needs_linux
 	stacks 9000 | gzip >input
 	fail_each_call folded-merge --max-memory 100K input
+}
+
+@test 'and while runs are compared' {
+	needs_linux
+	mkdir runs
+	for seed in 1 2 3; do stacks 50 $seed >runs/$seed; done
+	fail_each_call folded-stat runs runs
 }
 
 @test 'a signal while writing leaves the old file and no temporary' {
@@ -77,7 +84,7 @@ fail_each_call() {
 
 @test 'a file that shrinks while it is read is an error' {
 	needs_linux
-	for program in ${PROGRAMS/pprof-similar/}; do
+	for program in ${READERS/pprof-similar/}; do
 		prepare "$program" 3000
 		nth=2
 		[ "$program" != folded-diff ] || nth=4
@@ -88,7 +95,7 @@ fail_each_call() {
 @test 'under any cap on memory the answer is right, or memory is named' {
 	needs_linux
 	needs_plain_build
-	for program in $PROGRAMS; do
+	for program in $READERS; do
 		prepare "$program" 30000
 		call "$program" -o wanted input
 		for cap in 7000 10000 14000 20000 30000 45000 200000; do

@@ -7,7 +7,9 @@ bats_load_library bats-assert
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 DATA=$ROOT/t/data
 PROGRAMS=$(cd "$ROOT/cmd" && for source in *.c; do echo "${source%.c}"; done)
-export ROOT DATA PROGRAMS LC_ALL=C
+# Those that can work on a single input. folded-stat needs many, and its own suite checks the same things.
+READERS=${PROGRAMS/folded-stat/}
+export ROOT DATA PROGRAMS READERS LC_ALL=C
 
 setup() {
 	set -o pipefail
@@ -92,7 +94,7 @@ as_input_of() {
 # call PROGRAM ARGUMENT...: runs it on one input; those that compare two get ./base for the other.
 call() {
 	case $1 in
-	folded-diff) "$1" base "${@:2}" ;;
+	folded-diff | folded-stat) "$1" base "${@:2}" ;;
 	pprof-similar) "$1" --threshold 0 base "${@:2}" ;;
 	*) "$@" ;;
 	esac

@@ -85,7 +85,8 @@ sys.stdout.buffer.write(b"\4\10{\7:\13frames{\0:\6a[" + bytes([66]) + b"[\0" + b
 @test 'a stack 100,000 frames deep goes through every program' {
 	awk 'BEGIN { for (i = 0; i < 100000; i++) printf "f%d;", i % 1000; print "leaf 3" }' >deep
 	cp deep base
-	for program in $PROGRAMS; do
+	# The indents of macOS's sample would take gigabytes.
+	for program in ${READERS/sample2folded/}; do
 		as_input_of "$program" <deep >input
 		call "$program" input >out
 		case $program in *2folded | stackprof-clean | folded-merge | folded-filter) without_unit <out | cmp - deep ;; *) [ -s out ] ;; esac

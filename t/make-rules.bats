@@ -12,7 +12,8 @@ rules() {
 
 @test 'each kind of input becomes folded text, pprof and a graph, in parallel' {
 	stacks 20 | folded-merge >wanted
-	for pair in dtrace:dtrace2folded perf:perf2folded bpftrace:bpftrace2folded stackprof:stackprof-clean pprof:pprof2folded tree:tree2folded; do
+	for pair in dtrace:dtrace2folded perf:perf2folded bpftrace:bpftrace2folded stackprof:stackprof-clean pprof:pprof2folded tree:tree2folded \
+		cpuprofile:cpuprofile2folded jfr:jfr2folded sample:sample2folded xctrace:xctrace2folded; do
 		kind=${pair%:*}
 		as_input_of "${pair#*:}" <wanted | tee "$kind.$kind" | gzip >"z$kind.$kind.gz"
 		rules -j 4 "$kind".{folded,svg} "z$kind.pb.gz"
@@ -81,4 +82,14 @@ rules() {
 	cp "$DATA/pprof/go-ledger-mutex.pb.gz" profiles
 	refuses 'needs CPU profiles' rules pgo-refresh
 	[ ! -e default.pgo ]
+}
+
+@test 'pgo-refresh weights and trims, and then compares like with like' {
+	cp "$DATA/pprof/go-ledger-cpu-short1.pb.gz" api
+	cp "$DATA/pprof/go-ledger-cpu-different.pb.gz" batch
+	set -- pgo-refresh PGO_SOURCES='api batch' PGO_TRIM=--pgo
+	rules "$@" PGO_SHARES=9,1 | prints 'default.pgo: replaced'
+	pprof2folded default.pgo | cmp - <(pprof-merge --shares 9,1 api batch | pprof-trim --pgo | pprof2folded)
+	rules "$@" PGO_SHARES=9,1 | prints 'default.pgo: kept, with a similarity of 1.000000'
+	rules "$@" PGO_SHARES=1,9 | prints 'default.pgo: replaced'
 }

@@ -40,6 +40,12 @@ check-zlib: ## run those about compressed input without ISA-L
 check-browser: all needs-check needs-browser ## test flame graphs in headless Chromium
 	@$(BATS) t/browser
 
+$(BUILD)/npm/node_modules/apache-arrow: | needs-arrow
+	npm install --silent --no-save --ignore-scripts --prefix $(BUILD)/npm apache-arrow@21
+
+check-arrow: all needs-check $(BUILD)/npm/node_modules/apache-arrow ## read Arrow files with Apache's library, from npm
+	@NODE_PATH='$(abspath $(BUILD))/npm/node_modules' $(BATS) t/arrow
+
 check-spark: all needs-check ## test the Spark job; needs spark-submit on PATH
 	@$(BATS) t/spark
 

@@ -4,7 +4,7 @@
 load helper
 
 @test '-j 1, -j 8, a pipe and the portable scanner give the same bytes' {
-	for program in $PROGRAMS; do
+	for program in $READERS; do
 		prepare "$program" 30000
 		call "$program" -j 1 - <input >wanted
 		call "$program" -j 8 - <input | cmp - wanted
@@ -14,7 +14,7 @@ load helper
 }
 
 @test 'so do many files' {
-	for program in $PROGRAMS; do
+	for program in $READERS; do
 		prepare "$program" 1
 		fresh_directory many
 		for seed in 1 2 3 4 5; do stacks 4000 $seed | as_input_of "$program" >many/$seed; done
