@@ -34,6 +34,7 @@ load helper
 	any2folded --type samples "$profile" | cmp - <(pprof2folded --type samples "$profile")
 	any2folded --type cache-misses "$DATA/perf/two-events" | cmp - <(perf2folded -e cache-misses "$DATA/perf/two-events")
 	printf '@a[\n    f+1\n]: 1\n@b[\n    g+1\n]: 2\n' >maps
+	echo '@[bash]: 5' | any2folded | prints 'bash 5'
 	any2folded --type b maps | prints 'g 2'
 	any2folded maps 2>notes | prints 'f 1'
 	grep -q -- "map '@b' left out.*--type chooses" notes

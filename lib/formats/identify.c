@@ -78,6 +78,10 @@ const struct probe *probe_identify(struct span head, struct guess *guess)
 	/* A frame may hold any bytes, even another format's mark, so folded text is never refused.
 	 */
 	*guess = is_tar(head) ? GUESS(MATCH_NO) : folded_probe.test(head);
+	/* The exception is a map with no stacks, such as `@[bash]: 5`, which ends in a number too.
+	 */
+	if (guess->match == MATCH_MAYBE && bpftrace_probe.test(head).match == MATCH_SURE)
+		*guess = GUESS(MATCH_NO);
 	if (guess->match != MATCH_NO)
 		return &folded_probe;
 	for (size_t i = 0; i < LENGTH(probes) && guess->match != MATCH_SURE; i++) {

@@ -16,8 +16,8 @@
 	ROW(xctrace)                                                                               \
 	ROW(sample)                                                                                \
 	ROW(bpftrace)                                                                              \
-	ROW(dtrace)                                                                                \
-	ROW(perf)
+	ROW(perf)                                                                                  \
+	ROW(dtrace)
 
 #define DECLARE_FORMAT(name)                                                                       \
 	extern const struct probe name##_probe;                                                    \
