@@ -4,6 +4,7 @@
 
 #define FIRST_SLOTS 64
 #define SMALL_SLOTS 16384
+#define LARGE_SLOTS (256 * KIB)
 #define MOST_SLOTS ((size_t)1 << 32)
 
 uint64_t hash_seed;
@@ -48,10 +49,15 @@ static void grow(struct hash_index *index)
 	free(old);
 }
 
+/* In a small table a second probe costs more than memory does, and in a large one less. */
+static size_t capacity_of(uint32_t mask)
+{
+	return mask < SMALL_SLOTS ? mask / 8 : mask < LARGE_SLOTS ? mask / 2 : mask / 4 * 3;
+}
+
 void hash_reserve(struct hash_index *index, size_t count)
 {
-	/* A small table is kept emptier, since a second probe costs more than its memory. */
-	while (count > index->mask / (index->mask < SMALL_SLOTS ? 8 : 2))
+	while (count > capacity_of(index->mask))
 		grow(index);
 }
 

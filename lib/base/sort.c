@@ -18,6 +18,8 @@ struct range {
 	bool has_keys;
 };
 
+static sort_keys_fn set_span_keys;
+
 struct ranges {
 	ARRAY(struct range) waiting;
 };
@@ -31,6 +33,15 @@ struct sorter {
 	struct ranges shared;
 	unsigned busy;
 };
+
+static ALWAYS_INLINE void prefetch_spans(const struct sort_item *items, size_t at, size_t count,
+                                         size_t offset)
+{
+	if (at + 2 * AHEAD < count) {
+		PREFETCH(items[at + 2 * AHEAD].thing);
+		PREFETCH(span_after(*(struct span *)items[at + AHEAD].thing, offset).data);
+	}
+}
 
 static void defer(struct sorter *sorter, struct ranges *own, struct range range)
 {
@@ -153,13 +164,38 @@ static void split(struct sorter *sorter, struct ranges *own, struct range range)
 	defer_tie(sorter, own, items + equal, greater - equal, range.level);
 }
 
+/* Names often share a long prefix, and one pass over them finds where it ends. */
+static size_t last_tied_level(const struct sorter *sorter, struct range range)
+{
+	const struct span *first = range.items[0].thing;
+	size_t known = (range.level + 1) * SPAN_KEY_BYTES, shared;
+
+	if (sorter->set_keys != set_span_keys || range.count < 2 ||
+	    !(range.items[0].key & SORT_MORE))
+		return range.level;
+	shared = first->size - 1;
+	for (size_t i = 1; i < range.count && shared >= known + SPAN_KEY_BYTES; i++) {
+		const struct span *other = range.items[i].thing;
+		size_t same = known;
+
+		prefetch_spans(range.items, i, range.count, known);
+		shared = MIN(shared, other->size - 1);
+		while (same + SPAN_KEY_BYTES <= shared &&
+		       memcmp(first->data + same, other->data + same, SPAN_KEY_BYTES) == 0)
+			same += SPAN_KEY_BYTES;
+		shared = same;
+	}
+	return MAX(shared, known) / SPAN_KEY_BYTES - 1;
+}
+
 static void sort_range(struct sorter *sorter, struct ranges *own, struct range range)
 {
 	for (;;) {
 		if (!range.has_keys)
 			sorter->set_keys(sorter->context, range.items, range.count, range.level);
 		if (all_tie(range))
-			defer_tie(sorter, own, range.items, range.count, range.level);
+			defer_tie(sorter, own, range.items, range.count,
+			          last_tied_level(sorter, range));
 		else if (range.count <= INSERTION_LIMIT)
 			sort_by_insertion(sorter, own, range);
 		else
@@ -236,12 +272,7 @@ static void set_span_keys(const void *context, struct sort_item *items, size_t c
 			for (size_t at = 0; at < size; at++)
 				key |= (uint64_t)(uint8_t)rest.data[at] << (56 - 8 * at);
 		items[i].key = key;
-		if (i + 2 * AHEAD < count) {
-			PREFETCH(items[i + 2 * AHEAD].thing);
-			PREFETCH(span_after(*(struct span *)items[i + AHEAD].thing,
-			                    level * SPAN_KEY_BYTES)
-			                 .data);
-		}
+		prefetch_spans(items, i, count, level * SPAN_KEY_BYTES);
 	}
 }
 

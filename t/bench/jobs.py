@@ -121,7 +121,7 @@ def unpacked(tool: str, name: str) -> Peer:
 
 
 def pyroscope(operands: str) -> Peer:
-    """A program that puts each file in Pyroscope's tree, merges those, and prints the result."""
+    """A program that puts every line in one of Pyroscope's trees, and prints that."""
     return Peer("Pyroscope", "pyroscope-merge", f"pyroscope-merge {operands}", TOTAL, TOTAL)
 
 

@@ -28,6 +28,7 @@ static void find_tidied(struct profile *profile, const struct span *names, size_
 static void add_waiting(struct stack_reader *reader)
 {
 	struct frames *frames = &reader->frames;
+	uint32_t first_new_name = interner_count(&reader->profile->names);
 	const uint32_t *found;
 
 	ARRAY_RESERVE(reader->found, reader->names.count);
@@ -42,7 +43,9 @@ static void add_waiting(struct stack_reader *reader)
 		memcpy(frames->items + frames->count, found, stack->added * sizeof *found);
 		frames->count += stack->added;
 		found += stack->added;
-		(reader->is_out_of_order ? profile_add_columns : profile_add_new)(
+		/* Where names never recur, neither do stacks, and their index would be wasted. */
+		(reader->is_out_of_order && found[-1] < first_new_name ? profile_add_columns
+		                                                       : profile_add_new)(
 			reader->profile, frames->items, frames->count, stack->before, stack->value);
 	}
 	reader->waiting.count = reader->names.count = 0;
@@ -51,7 +54,7 @@ static void add_waiting(struct stack_reader *reader)
 void stack_reader_add(struct stack_reader *reader, struct span stack, size_t matched, weight before,
                       weight value)
 {
-	size_t kept = 0, start, found;
+	size_t kept = reader->ends.count, start, found;
 	struct span *names;
 	uint32_t *ends;
 
@@ -60,9 +63,8 @@ void stack_reader_add(struct stack_reader *reader, struct span stack, size_t mat
 			matched == stack.size ||
 			(matched < reader->last.size &&
 		         (uint8_t)stack.data[matched] < (uint8_t)reader->last.data[matched]);
-	/* A count, where a search would end in a branch that cannot be predicted. */
-	for (size_t i = 0; i < reader->ends.count; i++)
-		kept += reader->ends.items[i] < matched;
+	while (kept && reader->ends.items[kept - 1] >= matched)
+		kept--;
 	start = kept ? reader->ends.items[kept - 1] + 1 : 0;
 	reader->ends.count = kept;
 	ARRAY_RESERVE(reader->ends, stack.size - start + SCAN_SLACK);
