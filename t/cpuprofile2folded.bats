@@ -74,6 +74,15 @@ profile() {
 	cpuprofile2folded -j 4 --weight=time input | without_unit | sed 's/000$//' | cmp - wanted
 }
 
+@test 'so do nodes whose members look like nodes, and a fault far into them' {
+	stacks 3000 | as_input_of cpuprofile2folded >plain
+	sed '3,$s/"url": ""/"url": "\\u00e9,{\\"id", "x": [{}, {"id": null}]/' plain >input
+	cpuprofile2folded -j 4 --lines input | cmp - <(cpuprofile2folded -j 1 --lines input)
+	cpuprofile2folded -j 4 input | cmp - <(cpuprofile2folded -j 1 plain)
+	refuses "stdin:4000: 'url' has a value" cpuprofile2folded -j 4 < <(sed '4000s/"url": ""/"url": 1/' plain)
+	refuses 'stdin:4000: the JSON is damaged' cpuprofile2folded -j 4 < <(sed '4000s/"url": ""/"url"/' plain)
+}
+
 @test 'unknown ids, repeated ids, second parents and cycles are errors' {
 	root=$(node 1 '(root)' '"children":[2]')
 	refuses 'stdin: a child has the unknown node id 2' cpuprofile2folded < <(profile '"samples":[]' "$root")

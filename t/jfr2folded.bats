@@ -71,7 +71,9 @@ overwrite() {
 		'java.lang.String': [string(b'pooled')],
 		'jdk.types.Method': [b'\0\2\1', b'\0\5\1\xe9', b'\0\4' + array([varint(0xd835), varint(0xdcb3), varint(0xd835)]), b'\0' + string(b'a\xc0\x80b')],
 		'jdk.types.StackTrace': [b'\0\5' + varint(2**64 - 1) + b'\4\3\2\1']},
-		SAMPLE + [('jdk.ExecutionSample', b'\0', 2)])" | jfr2folded | prints '[empty] 2' 'pooled;é;𝒳�;a b;[unknown] 1'
+		SAMPLE + [('jdk.ExecutionSample', b'\0', 2), ('jdk.ExecutionSample', b'\7', 3)])" >input
+	jfr2folded input 2>notes | prints '[empty] 5' 'pooled;é;𝒳�;a b;[unknown] 1'
+	grep -q 'failed to write.*: 3' notes
 }
 
 @test 'TLAB events serve only without allocation samples, and ticks become nanoseconds' {
@@ -98,6 +100,14 @@ overwrite() {
 	jfr2folded -j 3 < <(cat joined) 2>other-notes | cmp - wanted
 	cmp notes other-notes
 	cat "$JDK17" "$JDK25" "$JDK17" "$JDK25" | jfr2folded | cmp - wanted
+}
+
+@test 'chunks with the same types share no constants, and long varints are passed whole' {
+	made "chunk(ONE, SAMPLE) + chunk({**ONE, 'jdk.types.Method': [b'\0' + string(b'g')]}, SAMPLE) + chunk({}, SAMPLE)" |
+		jfr2folded -j 1 | prints '[empty] 1' 'f 1' 'g 1'
+	made "chunk({**ONE, 'jdk.types.StackTrace': [b'\0' + array([b'\1' + varint(2 ** (i * i % 65) - 1) for i in range(99)]), b'\0\1\1\0']},
+		SAMPLE + [('jdk.ExecutionSample', b'\2', 2)], {**TYPES, 'jdk.types.StackFrame': 'method:*jdk.types.Method x:long'})" |
+		jfr2folded | prints 'f 2' "$(printf 'f;%.0s' {1..98})f 1"
 }
 
 @test 'memory follows a chunk and not the file' {
@@ -140,9 +150,13 @@ overwrite() {
 	bad 'overruns its event' "chunk(ONE, [('jdk.ExecutionSample', b'\200', 1)])"
 	bad 'pool of constants has an unknown type' "chunk({'a.Missing': [b'']}, [])"
 	bad 'field has an unknown type' "chunk({}, [], {'a.A': 'b:a.Missing'})"
-	bad 'contains itself' "chunk({'a.A': [b'']}, [], {'a.A': 'b:a.B', 'a.B': 'a:a.A'})"
+	bad 'contains itself' "chunk({}, [], {'a.A': 'b:a.B', 'a.B': 'a:[]a.A'})"
 	bad 'without fields' "chunk({'a.A': [b'']}, [], {'a.A': 'b:a.B', 'a.B': ''})"
-	made 'chunk(ONE, SAMPLE)' | tee empty-event long >huge
+	made 'chunk(ONE, SAMPLE)' | tee empty-event link outside long >huge
+	overwrite link 81 '\1'
+	refuses "at byte 74: a checkpoint's link" jfr2folded link
+	overwrite outside 16 '\1'
+	refuses 'constants lie outside' jfr2folded outside
 	overwrite empty-event 68 '\0'
 	refuses "at byte 68: an event's size" jfr2folded empty-event
 	overwrite long 12 '\177'

@@ -38,6 +38,15 @@ void id_map_set(struct id_map *map, uint64_t key, uint32_t value)
 	claim(map, key, value)->value = value;
 }
 
+void id_map_clear(struct id_map *map)
+{
+	if (8 * map->count <= map->capacity)
+		id_map_release(map);
+	else
+		memset(map->slots, 0xff, map->capacity * sizeof *map->slots);
+	map->count = 0;
+}
+
 void id_map_release(struct id_map *map)
 {
 	free(map->slots);

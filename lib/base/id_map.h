@@ -18,10 +18,10 @@ struct id_map {
 /* The slot that holds `key`, or the free one where it belongs. The map must have slots. */
 static ALWAYS_INLINE struct id_slot *id_map_slot(const struct id_map *map, uint64_t key)
 {
-	__extension__ unsigned __int128 mixed =
-		(unsigned __int128)(key ^ hash_seed) * 0x9e3779b97f4a7c15U;
+	const uint64_t odd = 0x9e3779b97f4a7c15U;
+	uint64_t mixed = (key ^ hash_seed) * odd;
 
-	for (size_t at = (size_t)(mixed >> 64 ^ mixed >> 32);; at++) {
+	for (size_t at = (size_t)((mixed ^ mixed >> 32) * odd >> 32);; at++) {
 		struct id_slot *slot = &map->slots[at & (map->capacity - 1)];
 
 		if (slot->key == key || slot->value == NO_ID)
@@ -40,6 +40,9 @@ uint32_t id_map_add(struct id_map *map, uint64_t key, uint32_t value);
 
 /* Gives `key` a value other than NO_ID, in place of any that it had. */
 void id_map_set(struct id_map *map, uint64_t key, uint32_t value);
+
+/* Empties the map. It keeps its memory, unless that was mostly unused. */
+void id_map_clear(struct id_map *map);
 
 void id_map_release(struct id_map *map);
 

@@ -4,10 +4,11 @@
 
 #include "base/scan.h"
 #include "io/chunker.h"
-#include "io/json_integers.h"
+#include "io/json_bulk.h"
+#include "io/json_parser.h"
 
 /* Enough of a big array to share between threads, and a little less than two huge pages. */
-#define NUMBERS_BLOCK (4 * MIB - 4 * KIB)
+#define BULK_BLOCK (4 * MIB - 4 * KIB)
 
 struct json {
 	struct json_handler handler;
@@ -16,77 +17,27 @@ struct json {
 	yajl_handle parser;
 	unsigned threads;
 	uint64_t line, offset;
-	bool has_moved; /* a token has ended in this block */
+	enum json_bulk bulk; /* of the long array that is open, if one is */
+	size_t depth;        /* of what is open within that */
+	bool has_moved;      /* a token has ended in this block */
 };
 
-/* Notes that a token has ended, and returns the handler's context. */
-static void *moved(struct json *json)
+static bool on_token(void *context, enum json_token token, struct span text)
 {
+	struct json *json = context;
+
 	json->has_moved = true;
-	return json->context;
-}
-
-static int on_null(void *context)
-{
-	struct json *json = context;
-
-	return json->handler.literal(moved(json), SPAN("null"));
-}
-
-static int on_boolean(void *context, int value)
-{
-	struct json *json = context;
-
-	return json->handler.literal(moved(json), value ? SPAN("true") : SPAN("false"));
-}
-
-static int on_number(void *context, const char *text, size_t size)
-{
-	struct json *json = context;
-
-	return json->handler.number(moved(json), (struct span){ text, size });
-}
-
-static int on_string(void *context, const unsigned char *text, size_t size)
-{
-	struct json *json = context;
-
-	return json->handler.string(moved(json), (struct span){ (const char *)text, size });
-}
-
-static int on_key(void *context, const unsigned char *text, size_t size)
-{
-	struct json *json = context;
-
-	return json->handler.key(moved(json), (struct span){ (const char *)text, size });
-}
-
-static int on_open_object(void *context)
-{
-	struct json *json = context;
-
-	return json->handler.open(moved(json), '{');
-}
-
-static int on_close_object(void *context)
-{
-	struct json *json = context;
-
-	return json->handler.close(moved(json), '}');
-}
-
-static int on_open_array(void *context)
-{
-	struct json *json = context;
-
-	return json->handler.open(moved(json), '[');
-}
-
-static int on_close_array(void *context)
-{
-	struct json *json = context;
-
-	return json->handler.close(moved(json), ']');
+	if (!json->handler.take(json->context, token, text))
+		return false;
+	if (json->bulk == JSON_NO_BULK && token == JSON_OPEN && text.data[0] == '[')
+		json->bulk = json->handler.bulk(json->context);
+	else if (json->bulk != JSON_NO_BULK && token == JSON_OPEN)
+		json->depth++;
+	else if (token == JSON_CLOSE && json->depth)
+		json->depth--;
+	else if (token == JSON_CLOSE)
+		json->bulk = JSON_NO_BULK;
+	return true;
 }
 
 static bool explain(const struct json *json, yajl_status status)
@@ -114,7 +65,7 @@ static void count_read(struct json *json, struct span text)
 
 static bool parse(struct json *json, struct span text)
 {
-	yajl_status status = yajl_parse(json->parser, (const unsigned char *)text.data, text.size);
+	yajl_status status = json_parser_feed(json->parser, text);
 
 	count_read(json, status == yajl_status_ok
 	                         ? text
@@ -122,28 +73,30 @@ static bool parse(struct json *json, struct span text)
 	return status == yajl_status_ok || explain(json, status);
 }
 
+/* Objects are only worth keeping for later if another thread parses them meanwhile. */
 static bool is_in_bulk(const struct json *json)
 {
-	return json->handler.bulk(json->context) != JSON_NO_BULK;
+	return json->bulk != JSON_NO_BULK && (json->bulk != JSON_OBJECTS || json->threads > 1);
 }
 
-/* After any comma of a big array the parser is in the same state, so it can skip ahead. */
+/* After any comma of a long array the parser is in the same state, so it can skip ahead. */
 static bool parse_block(struct json *json, struct span text)
 {
-	const char *comma;
+	const char *item;
 
-	while (is_in_bulk(json) && (comma = memchr(text.data, ',', text.size))) {
+	while (is_in_bulk(json) && (item = json_find_item(text, json->bulk))) {
 		size_t taken = 0;
+		bool ok;
 
-		if (!parse(json, span_between(text.data, comma + 1)))
+		if (!parse(json, span_between(text.data, item)))
 			return false;
-		text = span_between(comma + 1, span_end(text));
-		if (is_in_bulk(json) &&
-		    !json_take_integers(&json->handler, json->context, text, json->threads, &taken))
-			return false;
+		text = span_between(item, span_end(text));
+		ok = !is_in_bulk(json) || json->depth ||
+		     json_take_items(&json->handler, json->context, json->bulk, text, json->threads,
+		                     &taken);
 		count_read(json, span_head(text, taken));
-		/* This passes the end of the array, which another big one may follow. */
-		if (!parse(json, span_head(span_after(text, taken), CHUNK_SIZE)))
+		/* This passes the end of the array, which another long one may follow. */
+		if (!ok || !parse(json, span_head(span_after(text, taken), CHUNK_SIZE)))
 			return false;
 		text = span_after(text, taken + CHUNK_SIZE);
 	}
@@ -158,7 +111,7 @@ static bool parse_input(struct json *json, struct input *input, struct buffer *r
 
 	while (!at_end) {
 		/* yajl reads an unfinished token again with every block, so blocks grow with it. */
-		size_t step = MAX(is_in_bulk(json) ? NUMBERS_BLOCK : CHUNK_SIZE,
+		size_t step = MAX(is_in_bulk(json) ? BULK_BLOCK : CHUNK_SIZE,
 		                  MIN(unmoved, RECORD_LIMIT + CHUNK_SIZE - unmoved));
 		struct span text = { buffer_reserve(room, step + SCAN_SLACK), 0 };
 
@@ -182,26 +135,16 @@ static bool parse_input(struct json *json, struct input *input, struct buffer *r
 bool json_parse(struct input *input, const struct json_handler *handler, void *context,
                 unsigned threads, uint64_t *line, struct error *error)
 {
-	static const yajl_callbacks callbacks = {
-		.yajl_null = on_null,
-		.yajl_boolean = on_boolean,
-		.yajl_number = on_number,
-		.yajl_string = on_string,
-		.yajl_start_map = on_open_object,
-		.yajl_map_key = on_key,
-		.yajl_end_map = on_close_object,
-		.yajl_start_array = on_open_array,
-		.yajl_end_array = on_close_array,
-	};
 	struct json json = { .handler = *handler,
 		             .context = context,
 		             .error = error,
 		             .threads = threads,
 		             .line = 1 };
+	struct json_sink sink = { on_token, &json };
 	struct buffer room = { 0 };
 	bool ok;
 
-	json.parser = json_parser_new(&callbacks, &json);
+	json.parser = json_parser_new(&json_sink_callbacks, &sink);
 	ok = parse_input(&json, input, &room);
 	*line = json.line;
 	yajl_free(json.parser);

@@ -1,34 +1,39 @@
-/* Reads a JSON document as a stream of events. Strings may hold any bytes. */
+/* Reads a JSON document as a stream of tokens. Strings may hold any bytes. */
 #ifndef IO_JSON_H
 #define IO_JSON_H
 
 #include "io/input.h"
 
-/* What a handler wants of the array that is open. */
-enum json_bulk {
-	JSON_NO_BULK,      /* each value as an event */
-	JSON_BULK,         /* it is likely a long one of integers, which may come many at once */
-	JSON_BULK_IGNORED, /* the same, but the integers need not come at all */
+enum json_token {
+	JSON_OPEN,  /* its text is { or [ */
+	JSON_CLOSE, /* } or ] */
+	JSON_KEY,
+	JSON_STRING,
+	JSON_NUMBER,
+	JSON_LITERAL, /* true, false or null */
 };
 
-/*
- * Each call gets the context, and returns false to stop, having set the error. Spans last until it
- * returns. `bracket` is one of {[ or one of }].
- */
+/* `text` lasts until it returns. Returns false to stop the reading, having set the error. */
+typedef bool json_token_fn(void *context, enum json_token token, struct span text);
+
+/* What an array is likely to hold, if it may be long enough to share between threads. */
+enum json_bulk {
+	JSON_NO_BULK,
+	JSON_INTEGERS,         /* which may then come many at once, in place of their tokens */
+	JSON_IGNORED_INTEGERS, /* which then need not come at all */
+	JSON_OBJECTS,          /* whose first key is "id" */
+};
+
 struct json_handler {
 	const char *noun; /* what a message calls one document */
-	bool (*open)(void *context, char bracket);
-	bool (*close)(void *context, char bracket);
-	bool (*key)(void *context, struct span key);
-	bool (*string)(void *context, struct span text);
-	bool (*number)(void *context, struct span text);
-	bool (*literal)(void *context, struct span text); /* true, false or null */
+	json_token_fn *take;
+	/* Is asked after each [, unless an array around it was in bulk. */
 	enum json_bulk (*bulk)(void *context);
-	bool (*integers)(void *context, const int64_t *values, size_t count);
+	bool (*take_integers)(void *context, const int64_t *values, size_t count);
 };
 
 /*
- * Reads one document, after an optional byte order mark. Blank input gives no events. All calls are
+ * Reads one document, after an optional byte order mark. Blank input gives no tokens. All calls are
  * made in order and one at a time, though long arrays are parsed on `threads` threads. On failure,
  * `*line` is where.
  */

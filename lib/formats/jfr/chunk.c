@@ -36,7 +36,6 @@ bool jfr_chunk_describe(struct jfr_chunk *chunk, struct error *error)
 {
 	struct cursor event;
 
-	jfr_metadata_release(&chunk->metadata);
 	if (open_event(chunk, chunk->stored.metadata_offset, &event) != METADATA_ID)
 		cursor_fail(&event, "the metadata is not where the header says");
 	jfr_metadata_read(&chunk->metadata, &event);
@@ -50,7 +49,11 @@ bool jfr_chunk_describe(struct jfr_chunk *chunk, struct error *error)
  */
 static void index_checkpoint(struct jfr_chunk *chunk, struct cursor *event)
 {
-	cursor_skip_varints(event, 3);
+	uint32_t offset = offset_of(chunk, event);
+
+	cursor_skip_varints(event, 2);
+	if (-cursor_varint(event) > offset)
+		cursor_fail(event, "a checkpoint's link does not lead back to an earlier one");
 	cursor_byte(event);
 	for (size_t pools = cursor_count(event); pools && !event->fault; pools--) {
 		struct jfr_type *type = jfr_type_with_id(&chunk->metadata, cursor_varint(event));
@@ -153,7 +156,7 @@ uint64_t jfr_number(const struct jfr_record *record, enum jfr_role role)
 
 void jfr_add_text(const struct jfr_chunk *chunk, struct jfr_place place, struct buffer *out)
 {
-	struct jfr_record symbol;
+	struct jfr_record symbol = { 0 };
 	uint64_t key;
 
 	if (place.type && place.type->roles[JFR_TEXT]) {

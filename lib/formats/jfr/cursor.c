@@ -14,21 +14,29 @@ enum string_tag {
 #define REPLACEMENT 0xfffdU
 
 /*
- * Most of a chunk is frames that no wanted event uses. Each byte without its top bit ends a varint,
- * so they are counted a word at a time.
+ * Most of a chunk is frames that no wanted event uses. Their varints are counted a word at a time.
  */
 void cursor_skip_varints(struct cursor *cursor, uint64_t count)
 {
 	while (count > WORD_SIZE && !cursor->fault) {
-		uint64_t ends = ~word_load(cursor->at) & EVERY_BYTE(0x80U);
+		const char *at = cursor->at, *end = cursor->end;
+		uint64_t last_ends = (uint64_t)1 << 63;
 
-		/* After eight bytes without an end, the ninth is one whatever its top bit. */
-		count -= ends ? (ends >> 7) * EVERY_BYTE(1U) >> 56 : 1;
-		cursor_skip(cursor,
-		            ends ? WORD_SIZE - (size_t)__builtin_clzll(ends) / 8 : WORD_SIZE + 1);
-	}
-	for (; count && !cursor->fault; count--)
+		for (; count > WORD_SIZE && end - at >= WORD_SIZE; at += WORD_SIZE) {
+			uint64_t ends = varint_ends(word_load(at));
+
+			/* After eight bytes without an end, the ninth is one whatever its top bit.
+			 */
+			if (UNLIKELY(((ends - 1) & ~ends) >= last_ends))
+				break;
+			count -= (ends >> 7) * EVERY_BYTE(1U) >> 56;
+			last_ends = ends;
+		}
+		cursor->at = at - __builtin_clzll(last_ends) / 8;
 		cursor_varint(cursor);
+		count--;
+	}
+	cursor_skip_few_varints(cursor, cursor->fault ? 0 : count);
 }
 
 static bool is_surrogate(uint32_t unit, uint32_t first)

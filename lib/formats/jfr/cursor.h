@@ -39,11 +39,21 @@ static inline uint8_t cursor_byte(struct cursor *cursor)
 	return cursor_skip(cursor, 1) ? (uint8_t)cursor->at[-1] : 0;
 }
 
+/* The top bit of each byte that lacks it, and so ends a varint. */
+static inline uint64_t varint_ends(uint64_t word)
+{
+	return ~word & EVERY_BYTE(0x80U);
+}
+
+static inline size_t first_varint_size(uint64_t ends)
+{
+	return ends ? (size_t)__builtin_ctzll(ends) / 8 + 1 : WORD_SIZE + 1;
+}
+
 /* A varint has seven bits a byte, lowest first, except that a ninth byte gives all eight. */
 static ALWAYS_INLINE uint64_t cursor_varint(struct cursor *cursor)
 {
-	uint64_t word = word_load(cursor->at), ends = ~word & EVERY_BYTE(0x80U);
-	size_t size = ends ? (size_t)__builtin_ctzll(ends) / 8 + 1 : WORD_SIZE + 1;
+	uint64_t word = word_load(cursor->at), ends = varint_ends(word);
 
 	/* Lengths vary too much for a branch on each byte, so the bits are packed all at once. */
 	word &= ends ^ (ends - 1);
@@ -52,7 +62,7 @@ static ALWAYS_INLINE uint64_t cursor_varint(struct cursor *cursor)
 	word = (word & 0x000000000fffffffU) | (word & 0x0fffffff00000000U) >> 4;
 	if (UNLIKELY(!ends))
 		word |= (uint64_t)(uint8_t)cursor->at[WORD_SIZE] << 56;
-	return cursor_skip(cursor, size) ? word : 0;
+	return cursor_skip(cursor, first_varint_size(ends)) ? word : 0;
 }
 
 /* A count of things that follow. Each takes at least a byte, which bounds it. */
@@ -67,6 +77,18 @@ static inline size_t cursor_count(struct cursor *cursor)
 }
 
 void cursor_skip_varints(struct cursor *cursor, uint64_t count);
+
+/* The same, but faster for those that fit in a word or two. */
+static ALWAYS_INLINE void cursor_skip_few_varints(struct cursor *cursor, uint64_t count)
+{
+	while (count) {
+		uint64_t ends = varint_ends(word_load(cursor->at));
+
+		for (count--; count && ends & (ends - 1); count--)
+			ends &= ends - 1;
+		cursor_skip(cursor, first_varint_size(ends));
+	}
+}
 
 /*
  * Takes a string and appends it to `out` as UTF-8, unless that is NULL. If it is only a key into

@@ -54,7 +54,8 @@ static weight weigh(const struct jfr_chunk *chunk, const struct jfr_record *even
 }
 
 static void group_events(const struct jfr_chunk *chunk, const struct jfr_type *type,
-                         enum jfr_role weight_role, bool by_thread, struct groups *groups)
+                         enum jfr_role weight_role, bool by_thread, struct groups *groups,
+                         struct jfr_losses *losses)
 {
 	for (size_t i = 0; i < type->events.count; i++) {
 		struct group group = { 0 };
@@ -63,6 +64,8 @@ static void group_events(const struct jfr_chunk *chunk, const struct jfr_type *t
 
 		jfr_record_at(chunk, (struct jfr_place){ type, type->events.items[i] }, &event);
 		group.trace = jfr_follow(&event, JFR_STACK);
+		/* The key 0 says that no stack was taken. */
+		losses->missing += !group.trace.type && jfr_number(&event, JFR_STACK);
 		if (by_thread)
 			group.thread = jfr_follow(&event, JFR_THREAD);
 		index = id_map_add(&groups->indexes,
@@ -82,14 +85,14 @@ static void add_events(const struct jfr_chunk *chunk, const struct jfr_type *typ
 	struct groups groups = { 0 };
 	struct jfr_namer namer;
 
-	group_events(chunk, type, weight_role, options->by_thread, &groups);
+	group_events(chunk, type, weight_role, options->by_thread, &groups, &sum->losses);
 	jfr_namer_init(&namer, chunk, options, &sum->stacks);
 	for (size_t i = 0; i < groups.count; i++) {
 		const struct group *group = &groups.items[i];
 
 		if (group->value &&
 		    jfr_add_stack(&namer, group->trace, group->thread, group->value))
-			sum->truncated += group->count;
+			sum->losses.truncated += group->count;
 	}
 	jfr_namer_release(&namer);
 	id_map_release(&groups.indexes);

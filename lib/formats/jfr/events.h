@@ -15,10 +15,16 @@ struct jfr_event_names {
 
 extern const struct jfr_event_names jfr_event_names[JFR_EVENTS];
 
+/* How many events had a stack that lacks its root end, or that is in no pool. */
+struct jfr_losses {
+	uint64_t truncated, missing;
+};
+
 /* What some chunks held of one event. */
 struct jfr_sum {
 	struct profile stacks; /* empty if the event could not be the one that is kept */
-	uint64_t count, truncated;
+	uint64_t count;
+	struct jfr_losses losses;
 };
 
 /* All zeros is empty. */

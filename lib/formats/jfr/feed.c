@@ -115,8 +115,9 @@ static bool take_body(struct jfr_feed *feed, struct jfr_bytes *chunk, struct err
 		return FAIL(
 			error,
 			"the chunk is larger than the limit of 2 GiB; record with a smaller maxchunksize");
-	if (chunk->metadata_offset < JFR_HEADER_SIZE || chunk->metadata_offset >= size)
-		return FAIL(error, "the chunk's metadata lies outside it" JFR_DAMAGED);
+	if (chunk->metadata_offset < JFR_HEADER_SIZE || chunk->metadata_offset >= size ||
+	    number_at(header, AT_CHECKPOINT) >= size)
+		return FAIL(error, "the chunk's metadata or constants lie outside it" JFR_DAMAGED);
 	if (!(header[AT_FLAGS] & FLAG_VARINTS))
 		return FAIL(
 			error,

@@ -82,7 +82,7 @@ static void note(struct parser *parser, const char *what, uint64_t count)
 }
 
 /* Hands one event to the driver, which chooses among them. Returns false if the file has none. */
-static bool give_event(struct recording *recording, enum jfr_event event, uint64_t *truncated)
+static bool give_event(struct recording *recording, enum jfr_event event, struct jfr_losses *losses)
 {
 	const struct jfr_event_names *names = &jfr_event_names[event];
 	struct unit unit = unit_of(span_of(names->type), span_of(names->unit));
@@ -99,7 +99,8 @@ static bool give_event(struct recording *recording, enum jfr_event event, uint64
 		struct jfr_sum *sum = &recording->workers[i].sums.events[event];
 
 		parser_take_stacks(parser, &sum->stacks, sum->count);
-		*truncated += sum->truncated;
+		losses->truncated += sum->losses.truncated;
+		losses->missing += sum->losses.missing;
 	}
 	return true;
 }
@@ -124,18 +125,20 @@ static void note_no_samples(struct recording *recording)
 static void give_results(struct recording *recording)
 {
 	struct parser *parser = recording->parser;
-	uint64_t truncated = 0, left_out = 0;
+	struct jfr_losses kept = { 0 }, left_out = { 0 };
 	bool has_event = false;
 
 	for (enum jfr_event event = 0; event < JFR_EVENTS; event++)
-		has_event |=
-			give_event(recording, event,
-		                   has_event && !parser->wanted->count ? &left_out : &truncated);
+		has_event |= give_event(recording, event,
+		                        has_event && !parser->wanted->count ? &left_out : &kept);
 	if (!has_event)
 		note_no_samples(recording);
 	note(parser,
 	     "stacks that lost their root end (record with -XX:FlightRecorderOptions:stackdepth=2048)",
-	     truncated);
+	     kept.truncated);
+	note(parser,
+	     "events whose stack the profiler failed to write, counted as " EMPTY_STACK_NAME,
+	     kept.missing);
 	note(parser, "unfinished chunks, read up to their last flush", recording->feed.unfinished);
 	note(parser, "unfinished chunks left out (" UNREADABLE ")", recording->feed.unreadable);
 }

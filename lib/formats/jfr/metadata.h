@@ -43,6 +43,7 @@ struct jfr_type {
 	enum jfr_layout layout;
 	size_t width;   /* with JFR_BYTES */
 	size_t varints; /* how many a value is, if it is nothing else; or 0 */
+	size_t height;  /* how many levels of values a value holds */
 	size_t first_field, field_count;
 	const struct jfr_field *fields, *roles[JFR_ROLES];
 
@@ -59,9 +60,13 @@ struct jfr_metadata {
 	ARRAY(struct jfr_field) fields;
 	struct id_map indexes; /* of types, by id */
 	struct arena texts;
+	struct buffer stored; /* what it was read from, if that was sound */
 };
 
-/* Reads a metadata event from after its type. A fault is left in the cursor. */
+/*
+ * Reads a metadata event from after its type, in place of any earlier one, and leaves its types
+ * without constants or events. A fault is left in the cursor.
+ */
 void jfr_metadata_read(struct jfr_metadata *metadata, struct cursor *cursor);
 
 /* Both return NULL if there is no such type. */

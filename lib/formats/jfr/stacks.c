@@ -145,12 +145,42 @@ static uint32_t name_thread(struct jfr_namer *namer, struct jfr_place place)
 	return finish_name(namer);
 }
 
+/*
+ * Takes frames for as long as their methods have been named, and returns how many. It serves the
+ * usual layout, which is all varints with the method first, and most of the time goes here.
+ */
+static size_t add_known_frames(struct jfr_namer *namer, struct cursor *frames, size_t count,
+                               size_t varints)
+{
+	const struct id_map methods = namer->methods;
+	uint32_t *next = namer->stack.items + namer->stack.count;
+	struct cursor cursor = *frames;
+	size_t taken = 0;
+
+	for (; taken < count; taken++) {
+		frames->at = cursor.at;
+		if ((next[taken] = id_map_get(&methods, cursor_varint(&cursor))) == NO_ID)
+			break;
+		cursor_skip_few_varints(&cursor, varints - 1);
+	}
+	namer->stack.count += taken;
+	return taken;
+}
+
 static void add_frames(struct jfr_namer *namer, const struct jfr_field *frames, uint64_t offset)
 {
 	struct cursor cursor = jfr_cursor_at(namer->chunk, offset);
+	size_t count = cursor_count(&cursor);
+	bool is_usual = !namer->options->lines && !frames->is_key && frames->type->varints &&
+	                frames->type->roles[JFR_METHOD] &&
+	                frames->type->roles[JFR_METHOD] == frames->type->fields;
 	struct jfr_record frame;
 
-	for (size_t count = cursor_count(&cursor); count; count--) {
+	ARRAY_RESERVE(namer->stack, count);
+	for (; count; count--) {
+		if (is_usual &&
+		    !(count -= add_known_frames(namer, &cursor, count, frames->type->varints)))
+			break;
 		if (frames->is_key)
 			jfr_record_at(namer->chunk,
 			              jfr_constant(frames->type, cursor_varint(&cursor)), &frame);

@@ -2,41 +2,32 @@
 
 #include "io/json.h"
 
-static bool on_open(void *builder, char bracket)
+static bool take_number(struct builder *builder, struct span text)
 {
-	return builder_open(builder, bracket);
-}
-
-static bool on_close(void *builder, char bracket)
-{
-	return builder_close(builder, bracket);
-}
-
-static bool on_key(void *builder, struct span key)
-{
-	return builder_key(builder, key);
-}
-
-static bool on_string(void *builder, struct span text)
-{
-	return builder_scalar(builder, SCALAR_STRING, text);
-}
-
-static bool on_literal(void *builder, struct span text)
-{
-	return builder_scalar(builder, SCALAR_LITERAL, text);
-}
-
-static bool on_number(void *context, struct span text)
-{
-	struct builder *builder = context;
 	int64_t value;
 
 	if (builder_ignores(builder))
 		return true;
 	if (builder->collects && json_integer(text, &value))
 		return builder_integer(builder, value);
-	return on_literal(builder, text);
+	return builder_scalar(builder, SCALAR_LITERAL, text);
+}
+
+static bool take(void *builder, enum json_token token, struct span text)
+{
+	switch (token) {
+	case JSON_OPEN:
+		return builder_open(builder, text.data[0]);
+	case JSON_CLOSE:
+		return builder_close(builder, text.data[0]);
+	case JSON_KEY:
+		return builder_key(builder, text);
+	case JSON_NUMBER:
+		return take_number(builder, text);
+	default:
+		return builder_scalar(builder,
+		                      token == JSON_STRING ? SCALAR_STRING : SCALAR_LITERAL, text);
+	}
 }
 
 static enum json_bulk bulk(void *context)
@@ -45,27 +36,17 @@ static enum json_bulk bulk(void *context)
 
 	if (!builder->collects)
 		return JSON_NO_BULK;
-	return builder_ignores(builder) ? JSON_BULK_IGNORED : JSON_BULK;
+	return builder_ignores(builder) ? JSON_IGNORED_INTEGERS : JSON_INTEGERS;
 }
 
-static bool on_integers(void *builder, const int64_t *values, size_t count)
+static bool take_integers(void *builder, const int64_t *values, size_t count)
 {
 	return builder_integers(builder, values, count);
 }
 
 bool json_read(struct input *input, struct builder *builder, unsigned threads, uint64_t *line)
 {
-	static const struct json_handler handler = {
-		.noun = "dump",
-		.open = on_open,
-		.close = on_close,
-		.key = on_key,
-		.string = on_string,
-		.number = on_number,
-		.literal = on_literal,
-		.bulk = bulk,
-		.integers = on_integers,
-	};
+	static const struct json_handler handler = { "dump", take, bulk, take_integers };
 
 	return json_parse(input, &handler, builder, threads, line, builder->error);
 }

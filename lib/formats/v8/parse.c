@@ -1,5 +1,5 @@
 /*
- * Builds the model from JSON events. Keys may come in any order. Nodes are listed flat, with the
+ * Builds the model from JSON tokens. Keys may come in any order. Nodes are listed flat, with the
  * ids of their children or parent, or nested under `head`:
  *
  *     {"nodes":[{"id":1,"callFrame":{...},"hitCount":0,"children":[2,3]},...],"samples":[2,3,3],
@@ -98,9 +98,8 @@ static enum role node_member(struct span key)
 	                         : frame_member(key);
 }
 
-static bool on_key(void *context, struct span key)
+static bool on_key(struct builder *builder, struct span key)
 {
-	struct builder *builder = context;
 	enum role within = ARRAY_LAST(builder->levels).role;
 
 	if (!builder->ignored)
@@ -160,9 +159,8 @@ static enum role object_role(const struct builder *builder)
 	return role == SAMPLES ? IGNORED : role == TIMES ? DOCUMENT : NODE;
 }
 
-static bool on_open(void *context, char bracket)
+static bool on_open(struct builder *builder, char bracket)
 {
-	struct builder *builder = context;
 	struct v8_profile *profile = builder->profile;
 	struct level level = { .role = builder->next, .node = ARRAY_LAST(builder->levels).node };
 
@@ -208,11 +206,8 @@ static void name_node(struct builder *builder, const struct level *level)
 	builder->texts.size = level->start;
 }
 
-static bool on_close(void *context, char bracket)
+static bool on_close(struct builder *builder)
 {
-	struct builder *builder = context;
-
-	(void)bracket;
 	if (builder->ignored)
 		builder->ignored--;
 	else if (builder->levels.items[--builder->levels.count].role == NODE)
@@ -229,9 +224,8 @@ static struct level *node_level(const struct builder *builder)
 	return level->role == NODE ? level : level - 1;
 }
 
-static bool on_string(void *context, struct span text)
+static bool on_string(struct builder *builder, struct span text)
 {
-	struct builder *builder = context;
 	struct level *level;
 
 	if (builder->next != NAME && builder->next != URL)
@@ -244,12 +238,15 @@ static bool on_string(void *context, struct span text)
 }
 
 /* Some writers put null for a member that they lack. */
-static bool on_literal(void *context, struct span text)
+static bool on_literal(const struct builder *builder, struct span text)
 {
-	const struct builder *builder = context;
-
 	return builder->next == IGNORED ||
 	       (span_equal(text, SPAN("null")) && !is_in_array(builder)) || fail_type(builder);
+}
+
+static bool is_id(int64_t value)
+{
+	return value >= 0 && value < NO_ID;
 }
 
 static bool take_id(struct builder *builder, uint32_t id)
@@ -278,7 +275,7 @@ static bool take_integer(struct builder *builder, int64_t value)
 	case CHILDREN:
 	case PARENT:
 	case ID:
-		return value >= 0 && value < NO_ID && take_id(builder, (uint32_t)value);
+		return is_id(value) && take_id(builder, (uint32_t)value);
 	case HITS:
 	case SIZE:
 		*(builder->next == HITS ? &profile->has_hits : &profile->is_heap) = true;
@@ -310,9 +307,8 @@ static bool take_time(struct builder *builder, struct span text)
 	return true;
 }
 
-static bool on_number(void *context, struct span text)
+static bool on_number(struct builder *builder, struct span text)
 {
-	struct builder *builder = context;
 	enum role role = builder->next;
 	int64_t value;
 
@@ -325,23 +321,46 @@ static bool on_number(void *context, struct span text)
 	return (json_integer(text, &value) && take_integer(builder, value)) || fail_type(builder);
 }
 
+static bool take(void *builder, enum json_token token, struct span text)
+{
+	switch (token) {
+	case JSON_OPEN:
+		return on_open(builder, text.data[0]);
+	case JSON_CLOSE:
+		return on_close(builder);
+	case JSON_KEY:
+		return on_key(builder, text);
+	case JSON_STRING:
+		return on_string(builder, text);
+	case JSON_NUMBER:
+		return on_number(builder, text);
+	default:
+		return on_literal(builder, text);
+	}
+}
+
 static enum json_bulk bulk(void *context)
 {
 	const struct builder *builder = context;
 
-	if (!is_in_array(builder) || (builder->next != SAMPLES && builder->next != TIMES))
+	if (builder->next == NODES)
+		return JSON_OBJECTS;
+	if (builder->next != SAMPLES && builder->next != TIMES)
 		return JSON_NO_BULK;
-	return builder->next == TIMES && !builder->wants.times ? JSON_BULK_IGNORED : JSON_BULK;
+	return builder->next == TIMES && !builder->wants.times ? JSON_IGNORED_INTEGERS
+	                                                       : JSON_INTEGERS;
 }
 
-static bool on_integers(void *context, const int64_t *values, size_t count)
+static bool take_integers(void *context, const int64_t *values, size_t count)
 {
 	struct builder *builder = context;
 
 	for (size_t i = 0; i < count; i++) {
 		if (builder->next == TIMES)
 			ARRAY_PUSH(builder->profile->times, WEIGHT(values[i]));
-		else if (!take_integer(builder, values[i]))
+		else if (is_id(values[i]))
+			ARRAY_PUSH(builder->profile->samples, (uint32_t)values[i]);
+		else
 			return fail_type(builder);
 	}
 	return true;
@@ -350,17 +369,7 @@ static bool on_integers(void *context, const int64_t *values, size_t count)
 bool v8_parse(struct v8_profile *profile, struct input *input, struct v8_wants wants,
               unsigned threads, uint64_t *line, struct error *error)
 {
-	static const struct json_handler handler = {
-		.noun = "profile",
-		.open = on_open,
-		.close = on_close,
-		.key = on_key,
-		.string = on_string,
-		.number = on_number,
-		.literal = on_literal,
-		.bulk = bulk,
-		.integers = on_integers,
-	};
+	static const struct json_handler handler = { "profile", take, bulk, take_integers };
 	struct builder builder = {
 		.profile = profile, .wants = wants, .error = error, .next = DOCUMENT
 	};
