@@ -100,6 +100,13 @@ finds() {
 	finds 0 a b | prints
 }
 
+@test 'a function that is nearly all of one side is still named' {
+	exact a 'main;f 100'
+	exact b 'main;f 100' 'main;quadratic 5000'
+	finds 1 a b | prints 'new total quadratic' 'grew total main'
+	finds 0 b a | prints 'gone total quadratic' 'fell total main'
+}
+
 @test 'runs may be in any format, and in units that convert' {
 	exact a '# cpu/milliseconds 0' 'main;f 900'
 	exact b '# cpu/microseconds 0' 'main;f 900000'
@@ -108,7 +115,7 @@ finds() {
 	folded-stat a b | grep -c ' 900 ms cpu ± 0.0% .* of 3 runs' | prints 2
 }
 
-@test 'units that do not fit are trouble' {
+@test 'units that do not fit exit with status 2' {
 	exact a '# cpu/nanoseconds 0' 'f 9'
 	exact bytes '# space/bytes 0' 'f 9'
 	exact wall '# wall/nanoseconds 0' 'f 9'
@@ -118,7 +125,7 @@ finds() {
 	refuses 'none/1: it has no unit' folded-stat a none
 }
 
-@test 'too few runs are trouble' {
+@test 'too few runs exit with status 2' {
 	exact a 'f 9'
 	exact b 'f 9'
 	refuses 'a/1: too few runs: 1' folded-stat a/1 b
@@ -126,7 +133,7 @@ finds() {
 	refuses 'two directories' folded-stat a
 }
 
-@test 'an empty run is trouble, whatever the options' {
+@test 'an empty run exits with status 2, whatever the options' {
 	exact a 'f 9'
 	exact b 'f 9'
 	mkdir b/more

@@ -122,16 +122,21 @@ static struct finding judge_function(const struct trial *trial)
 	return finding;
 }
 
-/* True for a frame above the whole program on one side only, such as `app-old` or `app-new`. */
+/*
+ * Returns true for a frame above the whole program on one side only, such as `app-old` or
+ * `app-new`. A new function can also be nearly all of a run, but the old work is then beside it.
+ */
 static bool is_renamed_root(const struct trial *trial, const struct difference *total)
 {
+	double before = trial->whole.before.mean, after = trial->whole.after.mean;
+	double most_outside = (1 - NEARLY_ALL) * MIN(before, after);
+
 	if (total->before.mean == 0)
-		return total->after.mean >= NEARLY_ALL * trial->whole.after.mean;
-	return total->after.mean == 0 &&
-	       total->before.mean >= NEARLY_ALL * trial->whole.before.mean;
+		return after - total->after.mean <= most_outside;
+	return total->after.mean == 0 && before - total->before.mean <= most_outside;
 }
 
-/* The tests that a function is large enough for: none, its total, or its self weight too. */
+/* Loads a function, and returns how many tests it gets: none, its total, or its self weight too. */
 static size_t load_and_count_tests(const struct trial *trial, uint32_t function)
 {
 	struct difference total, self;
@@ -194,7 +199,7 @@ static double median(double *values, size_t count)
 	return count ? values[(count - 1) / 2] : 0;
 }
 
-/* It comes to about the weight of one sample, and to 0 for exact counts that repeat. */
+/* The dispersion is about the weight of one sample, and is 0 for exact counts that repeat. */
 static void find_dispersion(struct trial *trial, const struct frames *functions)
 {
 	ARRAY(double) ratios = { 0 };
@@ -217,7 +222,9 @@ static void find_dispersion(struct trial *trial, const struct frames *functions)
 	ARRAY_RELEASE(ratios);
 }
 
-/* The part of the function that changed, which is small for main(). Among causes, size counts too.
+/*
+ * Returns the fraction of the function's weight that changed, which is small for main(). If the
+ * change starts in the function itself, it is multiplied by the size, so that large causes lead.
  */
 static double specificity(const struct finding *finding)
 {
