@@ -58,6 +58,13 @@ top() {
 		prints '…_Rb_tree<…>::find …int>::find' '…_Rb_tree<…>::find …long>::find' 'std::_Rb_tree<…>::erase'
 }
 
+@test 'a narrow terminal gets names instead of bars' {
+	echo 'a_long_and_winding_function_name_of_many_words 1000' >input
+	on_terminal sh -c 'stty cols 56 && folded-top input' | sed 's/…/./g' >out
+	awk 'length > 56' out | prints
+	tail -n 1 out | grep -q '100.00%  a_long'
+}
+
 @test 'negative weights rank by size, and shares are of the sum of sizes' {
 	printf 'cache -40\nleak 20\nleak -12\nidle 2\n' >input
 	folded-top input | cut -f 3 | prints cache leak idle

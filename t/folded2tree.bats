@@ -40,6 +40,9 @@ tree() {
 	on_terminal folded2tree --format=text -n 0 input | sed 's/…/./g' >out
 	awk 'length > 80' out | prints
 	tail -n 1 out | grep -Eq '% +100 +a_long.*_100$'
+	on_terminal sh -c 'stty cols 60 && folded2tree --format=text -n 0 input' | sed 's/…/./g' >out
+	awk 'length > 60' out | prints
+	tail -n 1 out | grep -Eq '% +100 +a_long.*_100$'
 }
 
 @test 'JSON nests inclusive values' {

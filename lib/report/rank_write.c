@@ -1,5 +1,8 @@
 #include "report/rank_write.h"
 
+/* In a narrower terminal, the names need the room that the bars would take. */
+#define COLUMNS_FOR_BARS 72
+
 static void add_weight(struct table *table, const struct ranking *ranking, weight value)
 {
 	table_add_amount(table, value);
@@ -9,10 +12,12 @@ static void add_weight(struct table *table, const struct ranking *ranking, weigh
 void ranking_write_weights(const struct ranking *ranking, struct table_style style,
                            struct output *output)
 {
-	static const struct table_column columns[] = {
-		{ "self", IN_ALL, false },  { "self%", FOR_PEOPLE, false },
-		{ "total", IN_ALL, false }, { "total%", FOR_PEOPLE, false },
-		{ "", IN_TEXT, true },
+	const struct table_column columns[] = {
+		{ "self", IN_ALL, false },
+		{ "self%", FOR_PEOPLE, false },
+		{ "total", IN_ALL, false },
+		{ "total%", FOR_PEOPLE, false },
+		{ "", style.columns < COLUMNS_FOR_BARS ? 0 : IN_TEXT, true },
 	};
 	struct table table = TABLE(style, columns, &ranking->now.unit, output);
 	size_t shown = table_rows_shown(style, ranking->rows.count);

@@ -9,6 +9,8 @@
 /* The numbers take about this many columns, and a name needs this many. */
 #define NUMBER_COLUMNS 26
 #define NAME_COLUMNS 28
+/* However narrow the terminal, calls may be indented by this much. */
+#define LEAST_INDENT_COLUMNS 8
 
 struct call {
 	struct node node;
@@ -141,7 +143,8 @@ static void add_rows(const struct outline *outline, const struct profile *profil
                      struct table *table)
 {
 	const struct call *calls = outline->calls.items;
-	size_t room = MAX(table->style.columns, 80) - NUMBER_COLUMNS - NAME_COLUMNS, deepest = 0;
+	size_t taken = NUMBER_COLUMNS + NAME_COLUMNS, deepest = 0;
+	size_t room = MAX(table->style.columns, taken + LEAST_INDENT_COLUMNS) - taken;
 	struct buffer name = { 0 };
 
 	for (size_t i = 1; i < outline->calls.count; i++)
