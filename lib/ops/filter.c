@@ -53,7 +53,7 @@ static void hide_frames(struct stack *stack, const bool *matches)
 	stack->depth = kept;
 }
 
-/* A stack that is to go loses its weight. */
+/* A stack is dropped by setting its weight to zero. */
 static void filter_stack(const struct pass *pass, struct stack *stack)
 {
 	uint32_t outermost = 0;

@@ -90,7 +90,7 @@ void ranking_init(struct ranking *ranking, const struct profile *profile, enum r
                   const bool *matches)
 {
 	struct count count = { .profile = profile, .scope = scope, .matches = matches };
-	/* Each worker needs a table of all names, which must be worth its while. */
+	/* Each worker needs a table of all names, so it must get enough stacks to repay that. */
 	size_t worthwhile =
 		profile->stacks.count / MAX(STACKS_GRAIN, interner_count(&profile->names) / 2);
 	unsigned workers = (unsigned)MAX(MIN(MIN(profile->threads, MAX_THREADS), worthwhile), 1);
@@ -122,8 +122,7 @@ void ranking_allow_for_signs(struct ranking *ranking, struct profile *profile)
 {
 	if (!ranking->has_negative)
 		return;
-	/* Equal stacks are summed first, so that the result does not depend on how they were read.
-	 */
+	/* Equal stacks are summed first, so that the order of reading does not matter. */
 	profile_sort_partial(profile);
 	ranking->now.size = ranking->before.size = 0;
 	for (size_t i = 0; i < profile->stacks.count; i++) {

@@ -128,7 +128,7 @@ static void count_stacks(struct shares *shares, struct profile *profile)
 	free(functions);
 }
 
-/* Keys are met in an order that does not depend on the threads, and so are summed in one. */
+/* The order of the keys must not depend on the threads, since they are summed in that order. */
 static void count_profile(struct shares *shares, struct profile *profile)
 {
 	profile_sort_partial(profile);

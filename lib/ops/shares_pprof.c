@@ -76,8 +76,7 @@ static void add_call(struct line_counter *counter, const Wire__Line *caller,
 	shares_add_lines(counter->shares, key, LENGTH(key), converted(counter, value));
 }
 
-/* The calls that Go's compiler reads: between the two locations nearest the leaf, and inside them.
- */
+/* Go's compiler reads the calls between the two locations nearest the leaf, and inside them. */
 static void count_calls(struct line_counter *counter, size_t column, weight *sums)
 {
 	const Wire__Profile *wire = counter->wire;

@@ -8,7 +8,7 @@
 MUST_CHECK bool similarity(const struct shares *base, const struct shares *other, double *score,
                            struct error *error);
 
-/* True if `score` reaches `threshold`, but for rounding in the sums. */
+/* Returns true if `score` reaches `threshold`, allowing for rounding in the sums. */
 bool similarity_reaches(double score, double threshold);
 
 /* Appends a table of the `count` keys whose shares differ most. */

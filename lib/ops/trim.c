@@ -168,7 +168,7 @@ static struct trim_verdict verdict_on_cut(const struct trim_rules *rules, uint32
 		                      .drops = rules->drop };
 }
 
-/* True if a stub of the input, below `depth` frames, is too deep and can go into its parent. */
+/* Returns true if an input stub, below `depth` frames, is too deep and can go into its parent. */
 static bool cuts_stub(const struct trim_rules *rules, uint32_t depth)
 {
 	return rules->into_parent && rules->max_depth && depth >= rules->max_depth;

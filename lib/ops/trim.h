@@ -12,7 +12,7 @@ struct trim_rules {
 	weight min_percent, min_count;
 	uint64_t max_depth;
 	const char *stub;       /* the child that gets what is cut under a node */
-	bool into_parent, drop; /* or the node itself does, or nothing */
+	bool into_parent, drop; /* instead, add what is cut to the node, or discard it */
 };
 
 struct trim_summary {

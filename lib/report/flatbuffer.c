@@ -1,8 +1,8 @@
 #include "report/flatbuffer.h"
 
 /*
- * Every object starts with four bytes, a length or the way to a table's layout. What follows them
- * is aligned to 8, which suits any type.
+ * Every object starts with four bytes, a length or the offset of a table's vtable. What follows
+ * them is aligned to 8, which suits any type.
  */
 static size_t start_object(struct buffer *out, size_t link)
 {

@@ -67,7 +67,10 @@ void table_add_amount(struct table *table, weight value);
 void table_add_share(struct table *table, weight part, weight whole); /* in percent */
 void table_add_bar(struct table *table, weight value, weight largest);
 
-/* Ends the row with a name, which text indents by `indent` columns. False once output failed. */
+/*
+ * Ends the row with a name, which the text format indents by `indent` columns. Returns false if
+ * writing has failed.
+ */
 bool table_end_row(struct table *table, struct span name, size_t indent);
 
 /* Writes the rows, says how many more there were if `omitted` is not 0, and releases the table. */

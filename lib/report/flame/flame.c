@@ -45,7 +45,9 @@ static void count_frames(void *count, const struct piece *piece)
 		*(uint64_t *)count += piece->node.depth - piece->base;
 }
 
-/* The census may be half too high, and no frame may be lost from a tree that is within the limit.
+/*
+ * The census may count 50% too many frames, and no frame may be lost from a tree that is within
+ * the limit.
  */
 static struct quota data_quota(const struct tree *tree, const struct census *census, uint64_t most)
 {

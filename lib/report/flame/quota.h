@@ -21,7 +21,7 @@ void census_take(struct census *census, const struct tree *tree);
 struct quota {
 	weight least;   /* narrower frames are refused */
 	weight certain; /* frames this wide are accepted */
-	uint64_t spare; /* so many of those in between are accepted, as they come */
+	uint64_t spare; /* how many of those in between are accepted, in walk order */
 };
 
 /* A quota of about `most` frames, or of all if that is 0. */
