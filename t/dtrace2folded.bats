@@ -155,3 +155,13 @@ frames() {
 	{ cat "$DATA/dtrace/execname-first" && seq -f 'line %g' 100000 && echo && cat "$DATA/dtrace/execname-first"; } >input
 	(ulimit -t 20 && dtrace2folded input) | total | prints 16
 }
+
+@test 'what a format prints below a value is not taken for the key of the next record' {
+	for format in '\n%s\n%d\n%s\n' '\n%s\n%d\n%s\n\n' '\n              %s\n%d\n%s\n'; do
+		# shellcheck disable=SC2059 # the format is what varies
+		printf "$format" 'app`f+0x1' 3 nginx 'app`g+0x1' 4 redis 'app`h+0x1' 5 vi >input
+		refuses "text after the last value.*'vi'" dtrace2folded input
+	done
+	printf 'sh\napp`f+0x1\n3\nvi\napp`g+0x1\n4\n\nDone.\n' | dtrace2folded | prints 'sh;app`f 3' 'vi;app`g 4'
+	refuses 'does not end in %k%@d\\n: ' dtrace2folded <<<$'3\n\napp`f+0x1\napp`main+0x8'
+}

@@ -8,7 +8,7 @@
 #define CUT_SHORT "the input ends inside this record, before its value (--lenient skips it)"
 #define NO_LAST_VALUE                                                                              \
 	"no value below this stack; the input is cut short, or a printa format does not end in "   \
-	"%k%@d\n"
+	"%k%@d\\n"
 #define THIRD_STACK "a third stack in one record; a value or a blank line is missing above"
 #define NO_END "these keys are not followed by a value; print the aggregation with no format"
 #define TOO_WIDE "more than the limit of 31 keys and values on a line"

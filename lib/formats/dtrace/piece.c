@@ -4,10 +4,14 @@
 	"this record is not laid out like the first; print one aggregation, with no format or "    \
 	"with %k%@d\\n"
 
-static void refuse(struct piece *piece)
+#define KEY_LEFT_OVER                                                                              \
+	"text after the last value, so each key may belong to the stack above it; end a printa "   \
+	"format in %k%@d\\n, and print nothing below"
+
+static void refuse(struct piece *piece, const char *cause)
 {
 	piece->kind = PIECE_FAULT;
-	piece->cause = UNSURE;
+	piece->cause = cause;
 	piece->fault_line = piece->first;
 }
 
@@ -28,16 +32,26 @@ static void judge_other(struct cursor *cursor, const struct dtrace_line *line, s
 		piece->kind = PIECE_TEXT;
 		cursor->at = piece->first + 1;
 	} else if (!has_columns || shape_is_free(&piece->shape)) {
-		refuse(piece);
+		refuse(piece, UNSURE);
 	}
 }
 
+static bool has_only_blanks_left(struct cursor *cursor)
+{
+	size_t at = cursor->at;
+	bool is_at_end = cursor_skip_blanks(cursor).kind == DTRACE_END;
+
+	cursor->at = at;
+	return is_at_end;
+}
+
 /*
- * Text right above the key of a printa() format may well be another key.
+ * Text right above the key of a printa() format may well be another key. Text right below the last
+ * value suggests that the format ends in its key, and that each was taken for the next record's.
  *
- *   "3"
- *   "nginx"
- *   "write"
+ *   "3"                        "libc.so.1`write+0xa"
+ *   "nginx"                    "3"
+ *   "write"                    "nginx"
  *   "libc.so.1`write+0xa"
  */
 static void judge_text(struct cursor *cursor, struct piece *piece)
@@ -49,7 +63,9 @@ static void judge_text(struct cursor *cursor, struct piece *piece)
 		return;
 	next = cursor_ahead(cursor, 0).kind;
 	if (next == DTRACE_TEXT || next == DTRACE_FRAME)
-		refuse(piece);
+		refuse(piece, UNSURE);
+	else if (!cursor->follows_break && has_only_blanks_left(cursor))
+		refuse(piece, KEY_LEFT_OVER);
 }
 
 static void read_content(struct cursor *cursor, const struct dtrace_line *line, struct piece *piece)
