@@ -9,11 +9,13 @@ load helper
 		*/stackprof/) converter=stackprof-clean ;;
 		*) converter=$(basename "$folder")2folded ;;
 		esac
-		command -v "$converter" >/dev/null || continue
+		compared=0
 		for sample in "$folder"*; do
 			"$converter" "$sample" >wanted 2>/dev/null || continue
 			any2folded <"$sample" 2>/dev/null | cmp - wanted || fail "$sample"
+			compared=$((compared + 1))
 		done
+		[ $compared -gt 0 ] || fail "$converter read nothing in $folder"
 	done
 }
 
@@ -39,6 +41,8 @@ load helper
 	any2folded maps 2>notes | prints 'f 1'
 	grep -q -- "map '@b' left out.*--type chooses" notes
 	refuses "no type 'cpu'; it has only space/bytes" any2folded --type cpu < <(printf '# space/bytes 0\na 1\n')
+	refuses 'without its unit' any2folded --type space/bytes < <(printf '# space/bytes 0\na 1\n')
+	refuses 'without its unit' any2folded --type cpu/nanoseconds "$profile"
 }
 
 @test 'each file gives its own best match, as if they were converted one by one' {
@@ -66,4 +70,27 @@ load helper
 	refuses 'xz -dc' any2folded < <(printf '\3757zXZ\0\0')
 	echo 'a 1' >file
 	refuses 'tar archive' any2folded < <(tar -cf - file)
+}
+
+@test "a semicolon in a key does not make a tracer's table folded text" {
+	printf '  %-50s %8d %16d\n' 'cd /opt; make' 7 5 | any2folded | prints 'cd /opt: make;7 5'
+	echo '@[cd /opt; make, 7]: 5' | any2folded | prints 'cd /opt: make;7 5'
+	printf '  main;parse 5\n' | any2folded | prints 'main;parse 5'
+	printf '@[x]: y;parse 5\n' | any2folded | prints '@[x]: y;parse 5'
+}
+
+@test '--lenient skips a file that is no profile, although some line of it ends in a number' {
+	printf '# cpu/ns 0\nmain;a 2\n' >profile
+	printf 'Recorded on Monday\nby the nightly job\nwith build 4711\n' >notes.txt
+	any2folded --lenient profile notes.txt 2>notes | prints '# cpu/ns 0' 'main;a 2'
+	grep -q 'notes.txt: bad file skipped: not a profile in any format' notes
+	refuses 'skipped all of it' any2folded --lenient notes.txt
+	printf 'Recorded on Monday\nby the nightly job\nmain;a 2\n' | any2folded --lenient | prints 'main;a 2'
+	printf 'Recorded on Monday\nmain 2\n' | any2folded --lenient | prints 'main 2'
+}
+
+@test "a key of DTrace that looks like a header of perf is still a key" {
+	printf 'java -jar shop.x 1234567890123456 idle\napp`f+0x1\napp`main+0x8\n3\n' >input
+	dtrace2folded input | prints 'java -jar shop.x 1234567890123456 idle;app`main;app`f 3'
+	any2folded input | prints 'java -jar shop.x 1234567890123456 idle;app`main;app`f 3'
 }

@@ -67,6 +67,26 @@ static struct guess test_rest(struct span head)
 	return GUESS(MATCH_NO);
 }
 
+/*
+ * A tracer's rows that have no stacks end in a number too, and a command line may hold a `;`:
+ *
+ *     @[cd /opt; make]: 5
+ *       cd /opt; make                                                     5
+ */
+static const struct probe *tracer_of_table(struct span head, enum match as_folded)
+{
+	struct span lines = span_after(head, span_leading(head, is_space));
+	struct span first = span_trim_end(span_take_line(&lines));
+
+	first.size -= span_trailing(first, is_digit);
+	if ((as_folded == MATCH_MAYBE || span_ends(first, SPAN("]: "))) &&
+	    bpftrace_probe.test(head).match == MATCH_SURE)
+		return &bpftrace_probe;
+	return as_folded == MATCH_MAYBE && dtrace_probe.test(head).match == MATCH_SURE
+	               ? &dtrace_probe
+	               : NULL;
+}
+
 #define PROBE_OF(name) &name##_probe,
 
 const struct probe *probe_identify(struct span head, struct guess *guess)
@@ -78,10 +98,10 @@ const struct probe *probe_identify(struct span head, struct guess *guess)
 	/* A frame may hold any bytes, even another format's mark, so folded text is never refused.
 	 */
 	*guess = is_tar(head) ? GUESS(MATCH_NO) : folded_probe.test(head);
-	/* The exception is a map with no stacks, such as `@[bash]: 5`, which ends in a number too.
-	 */
-	if (guess->match == MATCH_MAYBE && bpftrace_probe.test(head).match == MATCH_SURE)
-		*guess = GUESS(MATCH_NO);
+	if (guess->match != MATCH_NO && (best = tracer_of_table(head, guess->match))) {
+		*guess = best->test(head);
+		return best;
+	}
 	if (guess->match != MATCH_NO)
 		return &folded_probe;
 	for (size_t i = 0; i < LENGTH(probes) && guess->match != MATCH_SURE; i++) {

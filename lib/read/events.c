@@ -181,9 +181,9 @@ static bool choose_all(struct chooser *chooser, struct file_uses file)
 		unit = ledger_unit(chooser->ledger, use);
 		if (!file.format->chooses_type && unit_is_known(&unit) &&
 		    !has_type(chooser->ledger, use, wanted->items[0]))
-			return FAIL(chooser->error, "%s: there is no type '%s'; it has only %s",
+			return FAIL(chooser->error, "%s: there is no type '%s'; it has only %s%s",
 			            position_of(chooser->ledger, use).name, wanted->items[0],
-			            UNIT_TEXT(&unit));
+			            UNIT_TEXT(&unit), type_advice(wanted->items[0]));
 	}
 	return true;
 }

@@ -32,6 +32,12 @@ bool job_blame(const struct job *job, struct error *error);
 /* For when every file was empty or skipped. Fails, unless the job allows that. */
 MUST_CHECK bool job_accept_no_input(const struct job *job, struct error *error);
 
+/* What to append to a message that says that no input has the type `wanted`. */
+static inline const char *type_advice(const char *wanted)
+{
+	return strchr(wanted, '/') ? "; name the type without its unit" : "";
+}
+
 /* Leaves a note for the user. One with the same text is shown once, at its first position. */
 void job_warn(const struct job *job, struct position position, const char *format, ...)
 	PRINTF_LIKE(3, 4);

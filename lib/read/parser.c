@@ -37,7 +37,7 @@ bool parser_bad_at_line(struct parser *parser, uint64_t line)
 {
 	parser->source->has_bad_lines = true;
 	if (parser->source->is_unrecognised && line == 1)
-		error_prepend(&parser->error, "not a profile in any format that is read");
+		error_prepend(&parser->error, UNRECOGNISED);
 	parser->failed_at = parser_position(parser, line);
 	parser->failed = !job_skip(&parser->job, parser->failed_at, &parser->error);
 	return !parser->failed;

@@ -22,6 +22,31 @@ bool probe_ends_in_weight(struct span line)
 	return weight_parse(span_after(line, start), &value);
 }
 
+/* For a line that ends in a weight. */
+static bool is_plainly_folded(struct span line)
+{
+	return !is_blank(line.data[0]) && line.data[0] != '@' && span_has(line, ';');
+}
+
+bool probe_could_be_folded(struct span head)
+{
+	int balance = 0;
+
+	for (struct span lines = probe_whole_lines(head); lines.size;) {
+		struct span line = span_trim_end(span_take_line(&lines));
+
+		if (!line.size || line.data[0] == '#')
+			continue;
+		if (!probe_ends_in_weight(line))
+			balance--;
+		else if (is_plainly_folded(line))
+			return true;
+		else
+			balance++;
+	}
+	return balance >= 0;
+}
+
 bool probe_take_sign(struct span *lines, struct span *line)
 {
 	while (lines->size) {
@@ -30,7 +55,7 @@ bool probe_take_sign(struct span *lines, struct span *line)
 			continue;
 		if (!probe_ends_in_weight(*line))
 			return true;
-		if (!is_blank(line->data[0]) && line->data[0] != '@' && span_has(*line, ';'))
+		if (is_plainly_folded(*line))
 			break;
 	}
 	return false;

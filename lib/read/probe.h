@@ -49,6 +49,9 @@ bool probe_ends_in_weight(struct span line);
  */
 bool probe_take_sign(struct span *lines, struct span *line);
 
+/* False if `head` has no line that is plainly folded text, and most of its lines have no weight. */
+bool probe_could_be_folded(struct span head);
+
 /* True if `head` starts a JSON object. */
 bool probe_is_json_object(struct span head);
 

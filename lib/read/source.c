@@ -39,7 +39,8 @@ static bool is_surely(const struct format *format, struct span head)
 }
 
 /* The format to read the input as; NULL, with advice in the source, if it is plainly another. */
-static const struct format *recognise(struct source *source, const struct read_plan *plan)
+static const struct format *recognise(struct source *source, const struct read_plan *plan,
+                                      bool is_lenient)
 {
 	struct span head = input_head(source->chunker.input);
 	const struct format *format;
@@ -56,6 +57,11 @@ static const struct format *recognise(struct source *source, const struct read_p
 		return format;
 	format = plan->others ? format_with(plan, plan->others[0]->probe) : plan->format;
 	source->is_unrecognised = !probe && plan->others;
+	/* Skipping line by line would keep whatever happens to end in a number. */
+	if (source->is_unrecognised && is_lenient && !probe_could_be_folded(head)) {
+		source->advice = UNRECOGNISED;
+		return NULL;
+	}
 	if (!probe || (!guess.refusal && is_surely(format, head)))
 		return format;
 	source->advice = guess.refusal ? guess.refusal : probe->advice;
@@ -72,7 +78,7 @@ bool source_open(struct parser *parser, const struct read_plan *plan)
 		return source_abandon(parser, 0);
 	if (!input_head(input).size)
 		return false;
-	if (!(format = recognise(source, plan))) {
+	if (!(format = recognise(source, plan, parser->job.lenient))) {
 		error_format(&parser->error, "%s", source->advice);
 		return source_abandon(parser, plan->format && plan->format->whole ? 0 : 1);
 	}

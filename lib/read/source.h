@@ -7,6 +7,8 @@
 /* How much of a line that was skipped a message repeats. */
 #define SKIPPED_LINE_SHOWN 300
 
+#define UNRECOGNISED "not a profile in any format that is read"
+
 struct skipped_line {
 	uint64_t number; /* 0 if there is none */
 	bool tells_why;

@@ -98,9 +98,12 @@ static struct guess test_dtrace(struct span head)
 	while (probe_take_sign(&lines, &line) && line.data[0] != '@') {
 		if (is_sign(line))
 			return GUESS(MATCH_SURE);
-		/* Other tracers print addresses above numbers too. */
-		if (is_above_value(line, lines))
-			match = MATCH_MAYBE;
+		if (!is_above_value(line, lines))
+			continue;
+		/* Other tracers print addresses above numbers too, but no modules. */
+		if (span_has(line, '`'))
+			return GUESS(MATCH_SURE);
+		match = MATCH_MAYBE;
 	}
 	return GUESS(match);
 }

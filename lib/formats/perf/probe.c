@@ -30,8 +30,10 @@ static bool is_symbolic(const struct perf_frame *frame)
  *     shop 311 [001] 960.834894: 250000 cycles:
  *             4011f6 main+0x16 (/opt/shop)
  *                 shop           4011f6 main
+ *
+ * A key of DTrace may look like the last, so that is only as sure as `header_match` says.
  */
-static enum match match_line(struct span line)
+static enum match match_line(struct span line, enum match header_match)
 {
 	struct perf_header header;
 	struct perf_frame frame;
@@ -49,13 +51,13 @@ static enum match match_line(struct span line)
 		return header.is_certain && header.has_padded_pid ? MATCH_MAYBE : MATCH_NO;
 	if (header.is_certain || is_symbolic(&frame) ||
 	    span_end(header.comm) - line.data == COMM_WIDTH)
-		return MATCH_SURE;
+		return header_match;
 	return MATCH_MAYBE;
 }
 
 static struct guess test_perf(struct span head)
 {
-	enum match best = MATCH_NO;
+	enum match best = MATCH_NO, header_match = span_has(head, '`') ? MATCH_MAYBE : MATCH_SURE;
 
 	if (span_starts(head, SPAN("PERFILE2")))
 		return REFUSE("this is perf.data; read it with perf script | perf2folded");
@@ -74,7 +76,7 @@ static struct guess test_perf(struct span head)
 		/* This line is plainly folded text. */
 		if (!is_blank(line.data[0]) && span_has(line, ';') && probe_ends_in_weight(line))
 			break;
-		match = match_line(line);
+		match = match_line(line, header_match);
 		best = MAX(best, match);
 	}
 	return GUESS(best);

@@ -1,5 +1,7 @@
 #include "formats/pprof/types.h"
 
+#include "read/job.h"
+
 size_t wire_find_column(const Wire__Profile *wire, struct span name, size_t first)
 {
 	for (size_t i = first; i < wire->n_types; i++)
@@ -30,7 +32,8 @@ bool wire_fail_no_type(const Wire__Profile *wire, const char *name, struct error
 	struct buffer types = { 0 };
 
 	wire_add_types(&types, wire);
-	error_format(error, "there is no sample type '%s'; it has %s", name, buffer_string(&types));
+	error_format(error, "there is no sample type '%s'; it has %s%s", name,
+	             buffer_string(&types), type_advice(name));
 	buffer_release(&types);
 	return false;
 }
