@@ -113,3 +113,11 @@ in_unit() {
 	refuses 'changes: it is a diff.*has only one' folded2svg changes <(echo 'a 1')
 	refuses ':3: this stack has one weight' folded2svg < <(cat changes && echo 'b 1')
 }
+
+@test 'a file that --lenient skips has no say in the unit' {
+	in_unit cpu/ms 'a 2' >good
+	for unit in space/bytes cpu/ns; do
+		in_unit $unit damaged >bad
+		folded-merge --lenient bad good | prints '# cpu/ms 0' 'a 2'
+	done
+}

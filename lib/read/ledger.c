@@ -122,6 +122,8 @@ void ledger_sort(struct ledger *ledger)
 	for (size_t i = 0; i < ledger->uses.count; i++) {
 		size_t *at = &latest[uses[i].series];
 
+		if (!ledger->files[uses[i].file].is_good)
+			continue;
 		if (*at && uses[*at - 1].file == uses[i].file) {
 			struct series_use *sum = &uses[*at - 1];
 

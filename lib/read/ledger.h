@@ -81,7 +81,7 @@ void ledger_declare(struct ledger *ledger, size_t file, const struct unit *unit,
 /* Moves the page's uses to its ledger, and releases it. */
 void ledger_close_page(struct ledger_page *page);
 
-/* Leaves one use for each file and series, in the order of the input. */
+/* Leaves one use for each good file and series, in the order of the input. */
 void ledger_sort(struct ledger *ledger);
 
 struct span ledger_event(const struct ledger *ledger, const struct series_use *use);
