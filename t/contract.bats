@@ -29,6 +29,17 @@ load helper
 	done
 }
 
+@test 'a directory of empty files is empty input too' {
+	stacks 5 >base
+	mkdir folder
+	: >folder/empty
+	for program in ${READERS/pprof-similar/}; do
+		refuses 'folder: .*earlier command.*--allow-empty' call "$program" folder
+		call "$program" --allow-empty /dev/null >wanted
+		call "$program" --allow-empty folder | cmp - wanted
+	done
+}
+
 @test 'a file, a pipe, gzip, a directory and a list give the same bytes' {
 	for program in ${READERS/pprof-similar/}; do
 		prepare "$program" 300

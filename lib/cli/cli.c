@@ -257,6 +257,7 @@ struct cli *cli_start(const struct about *about, const struct cli_option *option
 		cli_usage(cli, "-o needs the name of a file, not an empty string");
 	cli->paths.output = output_is_stdout(cli->output_path) ? NULL : cli->output_path;
 	cli->paths.takes_empty = about->takes_empty_files;
+	cli->paths.allows_empty = cli->job.allows_empty;
 	cli->job.notes = &cli->notes;
 	list_inputs(cli, list_path);
 	cli->job.threads = choose_threads(cli, threads);

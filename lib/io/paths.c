@@ -15,7 +15,7 @@ struct entry {
 
 struct walk {
 	struct paths *paths;
-	bool has_output;
+	bool has_output, passed_empty;
 	struct stat output;
 	ARRAY(struct entry) waiting; /* the last is next */
 	struct buffer joined;
@@ -30,8 +30,7 @@ static bool matches(const struct string_list *globs, const char *name)
 }
 
 /* Decides whether the walk takes the entry `name`, and fills in all of `entry` but its name. */
-static bool is_wanted(const struct walk *walk, DIR *directory, const char *name,
-                      struct entry *entry)
+static bool is_wanted(struct walk *walk, DIR *directory, const char *name, struct entry *entry)
 {
 	struct stat status;
 
@@ -48,6 +47,7 @@ static bool is_wanted(const struct walk *walk, DIR *directory, const char *name,
 	entry->path.size = (uint64_t)status.st_size;
 	entry->is_output = walk->has_output && status.st_dev == walk->output.st_dev &&
 	                   status.st_ino == walk->output.st_ino;
+	walk->passed_empty |= S_ISREG(status.st_mode) && !entry->path.size;
 	return S_ISREG(status.st_mode) && (entry->path.size || walk->paths->takes_empty);
 }
 
@@ -90,10 +90,15 @@ static int list_directory(struct walk *walk, const char *path)
 	return cause;
 }
 
-static bool fail_to_find(const struct paths *paths, const char *top, struct error *error)
+static bool accept_no_files(const struct walk *walk, const char *top, struct error *error)
 {
+	const struct paths *paths = walk->paths;
 	struct buffer globs = { 0 };
 
+	if (walk->passed_empty)
+		return paths->allows_empty ||
+		       FAIL(error, "%s: no files in this directory but empty ones; " EMPTY_ADVICE,
+		            top);
 	if (!paths->matches.count)
 		return FAIL(error,
 		            "%s: no files in this directory (empty and dot files are skipped)",
@@ -127,7 +132,7 @@ static bool add_directory(struct paths *paths, const char *top, struct error *er
 	}
 	ARRAY_RELEASE(walk.waiting);
 	buffer_release(&walk.joined);
-	return ok && (paths->list.count > before || fail_to_find(paths, top, error));
+	return ok && (paths->list.count > before || accept_no_files(&walk, top, error));
 }
 
 bool paths_add(struct paths *paths, const char *operand, struct error *error)

@@ -6,6 +6,8 @@
 #include "base/string_list.h"
 #include "io/input.h"
 
+#define EMPTY_ADVICE "an earlier command may have failed (--allow-empty accepts empty input)"
+
 struct path {
 	const char *name;
 	uint64_t size; /* when it was listed; 0 for anything but a regular file */
@@ -23,6 +25,7 @@ struct paths {
 		matches;    /* globs for base names; a walk takes all files if there are none */
 	const char *output; /* a file that no walk may find; may be NULL */
 	bool takes_empty;   /* a walk lists empty files too */
+	bool allows_empty;  /* a walk may find nothing but empty files */
 	ARRAY(struct path) list;
 	struct arena names;
 };

@@ -41,10 +41,8 @@ bool job_accept_no_input(const struct job *job, struct error *error)
 {
 	if (job->allows_empty)
 		return true;
-	error_format(
-		error,
-		"the input is empty%s; an earlier command may have failed (--allow-empty accepts empty input)",
-		job->lenient ? ", or --lenient skipped all of it" : "");
+	error_format(error, "the input is empty%s; " EMPTY_ADVICE,
+	             job->lenient ? ", or --lenient skipped all of it" : "");
 	return job_blame(job, error);
 }
 
