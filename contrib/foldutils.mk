@@ -7,8 +7,15 @@ PGO_PROFILE ?= default.pgo
 PGO_SOURCES ?= profiles
 PGO_THRESHOLD ?= 0.7
 
+# make would end a command at a line break, even between quotes, so the shell gets it as a variable.
+define FOLDUTILS_NEWLINE
+
+
+endef
+export FOLDUTILS_NEWLINE
+
 # Every name reaches the shell through this, as one word that stays text.
-foldutils_quote = '$(subst ','\'',$(1))'
+foldutils_quote = '$(subst $(FOLDUTILS_NEWLINE),'"$$FOLDUTILS_NEWLINE"',$(subst ','\'',$(1)))'
 foldutils_files = -o $(call foldutils_quote,$@) -- $(call foldutils_quote,$<)
 
 # $(1) is the suffix of the input, $(2) the program and $(3) the variable that holds its flags.

@@ -33,7 +33,7 @@ rules() {
 	echo 'm`f 7' | as_input_of dtrace2folded >input
 	printf '#!/bin/sh\ntest -f "$3" && cat "%s"\n' "$DATA/perf/period" >perf
 	chmod +x perf
-	for name in "bob's" "x';>y;'" '$(>y)`>y`"' '-o' 'a, b'; do
+	for name in "bob's" "x';>y;'" '$(>y)`>y`"' '-o' 'a, b' $'a\n>y\n'; do
 		cp -- input "$name.dtrace"
 		rules -- "$name".{folded,svg,pb.gz}
 		pprof2folded -- "$name.pb.gz" | prints 'm`f 7'
