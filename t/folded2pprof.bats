@@ -46,7 +46,9 @@ load support/pprof
 @test 'the default is no larger than gzip -9, but for a few bytes on a tiny profile' {
 	for lines in 1 30 1000 40000; do
 		stacks $lines >input
-		[ "$(folded2pprof input | wc -c)" -le $(($(folded2pprof --level 0 input | gzip -9 | wc -c) + (lines < 1000 ? 16 : 0))) ]
+		own=$(folded2pprof input | wc -c)
+		gzipped=$(folded2pprof --level 0 input | gzip -9 | wc -c)
+		[ "$own" -le $((gzipped + (lines < 1000 ? 16 : 0))) ]
 	done
 }
 

@@ -44,7 +44,8 @@ draw() {
 
 @test "a name's colour is the same in every graph" {
 	colour() { folded2svg | grep '<title>price' | grep -o 'fill="[^"]*"'; }
-	assert_equal "$(echo 'price 1' | colour)" "$(printf 'a;price 5\nb 3\n' | colour)"
+	echo 'price 1' | colour >alone
+	printf 'a;price 5\nb 3\n' | colour | cmp - alone
 }
 
 @test 'weights are in the unit of the profile, unless --countname names another' {

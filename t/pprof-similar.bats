@@ -54,7 +54,7 @@ ledger() {
 	pprof2folded "$(ledger short1)" >folded
 	refuses '--by=total' pprof-similar "$(ledger short1)" folded
 	pprof-similar --by=total --threshold 1 "$(ledger short1)" folded | prints $'1.000000\tfolded'
-	refuses negative pprof-similar folded "$DATA/folded/negative"
+	refuses negative pprof-similar folded - <"$DATA/folded/negative"
 }
 
 @test 'differently named types are refused, unless one is a plain count' {
