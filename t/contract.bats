@@ -174,9 +174,9 @@ folded-merge: top/shut: bad file skipped: Permission denied"
 @test 'the input of another tool gets the name of that tool' {
 	converters="$(grep -v any2folded <<<"$PROGRAMS" | grep 2folded) stackprof-clean folded-merge"
 	for reader in $converters; do
-		prepare $reader 20
+		prepare "$reader" 20
 		for program in $converters; do
-			[ $program = $reader ] || refuses "input.*$reader" $program input
+			[ "$program" = "$reader" ] || refuses "input.*$reader" "$program" input
 		done
 	done
 }
