@@ -69,7 +69,7 @@ int main(int argc, char **argv)
 	profile->keeps_order = chart;
 	plan = cli_any_plan(&type);
 	plan.spill = chart ? check_chart_size : NULL;
-	cli_read_columns(cli, plan, !no_diff, profile);
+	cli_read_columns(cli, plan, no_diff ? UNMARKED_IS_PLAIN : UNMARKED_IS_DIFF, profile);
 	if (flame.is_reversed)
 		profile_reverse(profile);
 	cli_sort(cli, profile);

@@ -34,7 +34,7 @@ static struct profile *read_one_or_two_columns(struct cli *cli)
 {
 	struct profile *profile = cli_new_profile(cli);
 
-	cli_read_columns(cli, (struct read_plan){ 0 }, false, profile);
+	cli_read_columns(cli, (struct read_plan){ 0 }, UNMARKED_GETS_NOTE, profile);
 	cli_sort(cli, profile);
 	return profile;
 }

@@ -88,3 +88,10 @@ merge() {
 	awk 'BEGIN { for (i = 0; i < 600000; i++) printf "main;%0100d 1\n", i * 7919 % 600000 }' >input
 	capped 60000 folded-merge input | cmp - <(sort input)
 }
+
+@test "austin's full mode is named, with a remedy that works" {
+	echo 'P1;T2;app.py:main:3 120,0,-4096' >full
+	refuses 'full:1: .*several metrics, as austin --full' folded-merge full
+	sed 's/,[-0-9]*,[-0-9]*$//' full | folded-merge | prints 'P1;T2;app.py:main:3 120'
+	refuses 'not a plain number' folded-merge < <(echo 'main 1,200,400')
+}

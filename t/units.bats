@@ -78,6 +78,14 @@ in_unit() {
 	done
 }
 
+@test 'a file that is skipped has no say in the unit' {
+	in_unit space/bytes damaged >bad
+	in_unit cpu/ns 'a 2' >good
+	for how in --threads=2 --sorted; do
+		folded-merge --lenient $how bad good | prints '# cpu/ns 0' 'a 2'
+	done
+}
+
 @test 'scaling forgets the unit, and --type declares one' {
 	in_unit cpu/ns 'a 4000' >input
 	folded-filter --scale 0.001 input | prints 'a 4'
@@ -99,6 +107,7 @@ in_unit() {
 	folded-merge workers | folded-trim 2>notes >marked
 	prints <notes
 	folded2svg marked | cmp - <(folded2svg --no-diff workers)
+	folded2tree --format=arrow workers 2>&1 >/dev/null | grep -q 'only the last is taken'
 	folded2svg workers 2>notes >guessed
 	grep -q 'workers: every line ends in two numbers, so it is taken as a diff' notes
 	cmp guessed <({ echo '# samples/count 0 0' && cat workers; } | folded2svg)

@@ -28,14 +28,13 @@ static ALWAYS_INLINE void heap_replace_first(struct heap_type type, void *items,
 	char *heap = items;
 	size_t at = 0, size = type.item_size;
 
+	/* The item usually belongs near the bottom, so going there first halves the comparisons. */
 	for (size_t child = 1; child < count; at = child, child = 2 * at + 1) {
 		child += child + 1 < count &&
 		         type.goes_first(heap + (child + 1) * size, heap + child * size);
-		if (!type.goes_first(heap + child * size, item))
-			break;
 		memcpy(heap + at * size, heap + child * size, size);
 	}
-	memcpy(heap + at * size, item, size);
+	heap_push(type, items, at + 1, item);
 }
 
 #endif

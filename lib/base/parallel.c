@@ -97,7 +97,7 @@ static void await_turn(struct turns *turns, size_t item)
 	pthread_mutex_unlock(&turns->mutex);
 }
 
-/* Takes the next item through both stages. False if there is none. */
+/* Takes the next item through both stages. Returns false if there is none. */
 static bool run_item(struct turns *turns, unsigned worker)
 {
 	const struct pipeline *pipeline = turns->pipeline;

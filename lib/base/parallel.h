@@ -33,7 +33,7 @@ struct pipeline {
 	void *context;
 };
 
-/* False if a delivery was. */
+/* Returns false if deliver() failed for any item. */
 bool parallel_pipeline(unsigned threads, const struct pipeline *pipeline);
 
 /* Locks a mutex that is held for less time than it takes to sleep and wake. */

@@ -68,7 +68,8 @@ struct pattern *pattern_new_whole(struct span source, struct error *error)
 	return NULL;
 }
 
-/* Takes what stands before the next `delimiter` that has no backslash. False if there is none. */
+/* Takes what stands before the next `delimiter` that has no backslash. Returns false if there is
+ * none. */
 static bool take_part(struct span *text, char delimiter, struct span *part)
 {
 	for (size_t i = 0; i < text->size; i += text->data[i] == '\\' ? 2 : 1) {

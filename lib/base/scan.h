@@ -53,7 +53,7 @@ void lines_start(struct lines *lines, struct span text);
 /* Finds the next batch of line ends; for lines_next() alone. */
 bool lines_refill(struct lines *lines);
 
-/* Gives the next line without its LF or CRLF. False at the end. */
+/* Gives the next line without its LF or CRLF. Returns false at the end. */
 static ALWAYS_INLINE bool lines_next(struct lines *lines, struct span *line)
 {
 	const char *end;

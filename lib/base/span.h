@@ -193,7 +193,7 @@ struct span span_take_last_line(struct span *s);
 /* Skips blanks, then takes and returns the bytes before the next blank. */
 struct span span_take_word(struct span *s);
 
-/* Reads a whole span of decimal digits. False if it is anything else, or too large. */
+/* Reads a whole span of decimal digits. Returns false if it is anything else, or too large. */
 MUST_CHECK bool span_to_u64(struct span s, uint64_t *value);
 
 #endif

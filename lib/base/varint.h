@@ -4,7 +4,8 @@
 
 #include "base/buffer.h"
 
-/* Takes one from the start of `bytes`. False if it is cut short or needs more than 64 bits. */
+/* Takes one from the start of `bytes`. Returns false if it is cut short or needs more than 64 bits.
+ */
 static inline bool varint_take(struct span *bytes, uint64_t *value)
 {
 	*value = 0;

@@ -37,7 +37,7 @@ static inline double weight_to_double(weight value)
 
 /*
  * Reads all of `text` as in "12", "-3", "0.25" or "1e3", rounding halves away from zero at the
- * ninth place. False if it is no number. A huge one gives a value that does not fit.
+ * ninth place. Returns false if it is no number. A huge one gives a value that does not fit.
  */
 MUST_CHECK bool weight_parse(struct span text, weight *value);
 

@@ -31,7 +31,7 @@ static inline uint64_t word_in_range(uint64_t word, uint8_t low, uint8_t high)
 	       EVERY_BYTE(0x80U);
 }
 
-/* The number that eight decimal digits spell. */
+/* The number that eight decimal digits stand for. */
 static inline uint64_t word_to_number(uint64_t digits)
 {
 	digits = (digits & EVERY_BYTE(0x0fU)) * (10 * 0x100 + 1) >> 8;

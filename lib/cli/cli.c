@@ -78,7 +78,7 @@ static void print_note(const struct cli *cli, struct tally *note)
 	buffer_add(&line, span_of(note->what.data));
 	if (note->count)
 		buffer_printf(&line, ": %" PRIu64 "%s", note->count,
-		              note->count > 1 ? ", the first here" : "");
+		              note->count > 1 && note->first.line ? ", the first here" : "");
 	if (note->detail.size)
 		buffer_printf(&line, ": %s", buffer_string(&note->detail));
 	cli_say(cli, "%s", buffer_string(&line));

@@ -32,9 +32,10 @@ struct profile *cli_read(struct cli *cli, const struct format *format, const voi
 	return cli_read_plan(cli, &cli->job, &plan, cli_new_profile(cli));
 }
 
-void cli_read_columns(struct cli *cli, struct read_plan plan, bool guesses, struct profile *profile)
+void cli_read_columns(struct cli *cli, struct read_plan plan, enum unmarked unmarked,
+                      struct profile *profile)
 {
-	const struct folded_options options = { .takes_diffs = true, .never_guesses = !guesses };
+	const struct folded_options options = { .takes_diffs = true, .unmarked = unmarked };
 
 	plan.format = &folded_format;
 	plan.options = &options;

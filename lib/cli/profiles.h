@@ -3,7 +3,7 @@
 #define CLI_PROFILES_H
 
 #include "cli/cli.h"
-#include "formats/table.h"
+#include "formats/folded/folded.h"
 #include "read/reader.h"
 
 /* An empty profile that uses the program's threads. */
@@ -21,10 +21,9 @@ struct read_plan cli_plan(const struct format *format, const void *options, cons
 
 /*
  * Reads all inputs into an empty profile, which compares if they are folded text of two columns.
- * Unless it `guesses`, only a unit line makes them so. The plan's own format and options are not
- * used.
+ * The plan's own format and options are not used.
  */
-void cli_read_columns(struct cli *cli, struct read_plan plan, bool guesses,
+void cli_read_columns(struct cli *cli, struct read_plan plan, enum unmarked unmarked,
                       struct profile *profile);
 
 /* Reads all inputs as folded text into a new, sorted profile. */

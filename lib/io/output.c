@@ -24,7 +24,8 @@ static bool names_descriptor(struct span path)
 	       span_equal(path, SPAN("/dev/stderr"));
 }
 
-/* Replaces `path` by where its links lead, which need not exist. False and errno. */
+/* Replaces `path` by where its links lead, which need not exist. On failure, returns false and sets
+ * errno. */
 static bool follow_links(struct buffer *path)
 {
 	for (int links = 0; links < MOST_LINKS; links++) {
@@ -41,7 +42,7 @@ static bool follow_links(struct buffer *path)
 	return false;
 }
 
-/* `old` is NULL for a new file. -1 and errno. */
+/* `old` is NULL for a new file. On failure, returns -1 and sets errno. */
 static int open_replacement(const char *path, const struct stat *old)
 {
 	mode_t mask = umask(0);
@@ -61,7 +62,7 @@ static int open_replacement(const char *path, const struct stat *old)
 	return fd;
 }
 
-/* -1 and errno. */
+/* On failure, returns -1 and sets errno. */
 static int open_named(struct output *output, const char *path)
 {
 	struct stat old;

@@ -28,7 +28,7 @@ MUST_CHECK bool output_open(struct output *output, const char *path, struct erro
 /* Writes to an open file, which messages call `name`. */
 void output_attach(struct output *output, int fd, const char *name);
 
-/* Writes out what is pending. False once anything has failed. */
+/* Writes out what is pending. Returns false once anything has failed. */
 bool output_flush(struct output *output);
 
 /* The same, if a good deal is pending. */
@@ -37,7 +37,7 @@ static inline bool output_drain(struct output *output)
 	return output->pending.size < OUTPUT_BLOCK ? !output->failure : output_flush(output);
 }
 
-/* Writes many bytes without copying them. False once anything has failed. */
+/* Writes many bytes without copying them. Returns false once anything has failed. */
 bool output_write(struct output *output, struct span bytes);
 
 /* Flushes, and explains a failure. */

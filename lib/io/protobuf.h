@@ -25,7 +25,7 @@ struct protobuf_field {
 	uint64_t size; /* of what follows the tag and any varint */
 };
 
-/* Takes the next field. False, with `bytes` as it was, if that is cut short or is none. */
+/* Takes the next field. Returns false, with `bytes` as it was, if that is cut short or is none. */
 static ALWAYS_INLINE bool protobuf_take_field(struct span *bytes, struct protobuf_field *field)
 {
 	struct span rest = *bytes;

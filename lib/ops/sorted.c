@@ -167,6 +167,8 @@ static bool open_file(struct merger *merger, struct cursor *cursor, bool *has_st
 	if (merger->merge->label_files)
 		set_label(cursor, parser_position(parser, 0).name);
 	cursor->source.has_records = *has_stack = advance(cursor);
+	if (cursor->source.is_abandoned)
+		return check(merger, cursor);
 	unit = folded_first_unit(parser);
 	cursor->run.unit_size = size_of(unit);
 	cursor->run.has_unitless = *has_stack && !unit_is_known(unit);

@@ -64,7 +64,7 @@ static struct span chop_mark(struct span *name)
 	return mark;
 }
 
-/* False if `text` goes on with the name, or closes something that the list was inside. */
+/* Returns false if `text` goes on with the name, or closes something that the list was inside. */
 static bool may_follow_arguments(struct span text)
 {
 	int open = 0;

@@ -7,7 +7,7 @@
 /*
  * Sorts the stacks, sums equal ones and drops those of no weight. Every stack then reads back as
  * itself: one with no frames becomes `[empty]`, and a root that would start a comment gets `#_`.
- * False, though sorted, if a sum is outside the range of int64.
+ * Returns false, though sorted, if a sum is outside the range of int64.
  */
 bool profile_sort(struct profile *profile, struct error *error);
 

@@ -49,7 +49,8 @@ bool probe_ends_in_weight(struct span line);
  */
 bool probe_take_sign(struct span *lines, struct span *line);
 
-/* False if `head` has no line that is plainly folded text, and most of its lines have no weight. */
+/* Returns false if `head` has no line that is plainly folded text, and most of its lines have no
+ * weight. */
 bool probe_could_be_folded(struct span head);
 
 /* True if `head` starts a JSON object. */

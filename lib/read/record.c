@@ -20,7 +20,8 @@ void record_join(struct record *record, struct profile *profile, bool user_first
 	if (record->keys.count)
 		profile_frames(profile, record->keys.items, record->keys.count,
 		               record->joined.items);
-	profile_frames(profile, record->frames.items, record->frames.count, frames);
+	name_cache_find(&record->cache, profile, record->frames.items, record->frames.count, frames,
+	                profile_frames);
 	frames_reverse(frames, split);
 	frames_reverse(frames + split, record->frames.count - split);
 }
@@ -30,4 +31,5 @@ void record_release(struct record *record)
 	ARRAY_RELEASE(record->keys);
 	ARRAY_RELEASE(record->frames);
 	ARRAY_RELEASE(record->joined);
+	name_cache_release(&record->cache);
 }

@@ -3,7 +3,7 @@
 #ifndef READ_RECORD_H
 #define READ_RECORD_H
 
-#include "profile/profile.h"
+#include "profile/name_cache.h"
 
 #define RECORD_MOST_STACKS 2
 
@@ -14,6 +14,7 @@ struct record {
 	size_t starts[RECORD_MOST_STACKS];
 	unsigned stacks; /* those that have frames */
 	struct frames joined;
+	struct name_cache cache;
 };
 
 static inline void record_clear(struct record *record)
@@ -22,7 +23,7 @@ static inline void record_clear(struct record *record)
 	record->stacks = 0;
 }
 
-/* Says that frames of a new stack follow. False if there are too many stacks. */
+/* Says that frames of a new stack follow. Returns false if there are too many stacks. */
 MUST_CHECK bool record_start_stack(struct record *record);
 
 /* Fills `joined`, root first: the keys, then the user's stack, then the kernel's. */

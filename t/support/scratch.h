@@ -21,7 +21,8 @@ void scratch_release(struct scratch *scratch);
 /* An output that stays in `pending`. */
 struct output memory_output(void);
 
-/* Sorts and releases the profile, and sets `text` to its folded form. False if a sum overflows. */
+/* Sorts and releases the profile, and sets `text` to its folded form. Returns false if a sum
+ * overflows. */
 bool take_folded(struct profile *profile, struct buffer *text);
 
 /* Reads `input` as the programs do, and sets `result` to the folded text, or to the error. */

@@ -59,7 +59,7 @@ MUST_CHECK bool cursor_take_stack(struct cursor *cursor);
 struct span cursor_take_string_lines(struct cursor *cursor, const struct dtrace_line *first,
                                      bool awaits_string);
 
-/* Takes the hex dump at the cursor as a key of the record. False if it has no rows. */
+/* Takes the hex dump at the cursor as a key of the record. Returns false if it has no rows. */
 MUST_CHECK bool cursor_take_dump(struct cursor *cursor);
 
 /* Takes the table at the cursor and sums its counts. Returns what is wrong with it, or NULL. */

@@ -33,7 +33,8 @@ struct reading {
 	size_t done; /* the lines before this need no second look */
 };
 
-/* Learns the layout from heads whose sizes do not depend on the chunks. False if it needs more. */
+/* Learns the layout from heads whose sizes do not depend on the chunks. Returns false if it needs
+ * more. */
 static bool settle(struct dtrace_file *file, struct cursor *cursor, const struct parser *parser)
 {
 	struct span text = parser->chunk.text;
@@ -195,7 +196,8 @@ static void read_usual_records(struct reading *reading)
 		reading->done = reading->cursor->at;
 }
 
-/* Reads a piece. False at the end, after an error, or if the piece goes on in the next chunk. */
+/* Reads a piece. Returns false at the end, after an error, or if the piece goes on in the next
+ * chunk. */
 static bool read_piece(struct reading *reading)
 {
 	struct cursor *cursor = reading->cursor;

@@ -24,7 +24,7 @@ enum field {
 	FIELD_FREE_VALUE,
 };
 
-/* Splits `line` into `count` fields of these kinds. False if it holds anything else. */
+/* Splits `line` into `count` fields of these kinds. Returns false if it holds anything else. */
 MUST_CHECK bool fields_split(struct span line, const uint8_t *kinds, size_t count,
                              struct span *fields);
 

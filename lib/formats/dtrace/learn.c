@@ -83,7 +83,7 @@ static void rewind_cursor(struct cursor *cursor)
 	cursor->is_at_top = true;
 }
 
-/* Reads a piece, and skips it if it is faulty. False if there is no whole piece left. */
+/* Reads a piece, and skips it if it is faulty. Returns false if there is no whole piece left. */
 static bool next_piece(struct cursor *cursor, bool is_cut, struct piece *piece)
 {
 	piece_read(cursor, piece);

@@ -43,13 +43,14 @@ bool dtrace_is_sure_frame(const struct dtrace_line *line);
 /* True for `[ text ]`, which a helper prints below a frame. */
 bool dtrace_is_annotation(struct span text);
 
-/* Reads the count of a row of a quantize() table. False if this is no such row. */
+/* Reads the count of a row of a quantize() table. Returns false if this is no such row. */
 MUST_CHECK bool dtrace_histogram_row(struct span text, weight *count);
 
-/* Appends the next row of a hex dump to the bytes of those before. False if this is not it. */
+/* Appends the next row of a hex dump to the bytes of those before. Returns false if this is not it.
+ */
 MUST_CHECK bool dtrace_dump_row(struct span text, struct buffer *bytes);
 
-/* False for an aside that a trace has when all goes well. */
+/* Returns false for an aside that a trace has when all goes well. */
 bool dtrace_tells_of_failure(struct span aside);
 
 /* How many records an aside says were dropped. */

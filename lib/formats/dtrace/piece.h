@@ -37,7 +37,8 @@ void piece_read(struct cursor *cursor, struct piece *piece);
 /* Moves past the record in which the fault lies. */
 void piece_skip_fault(struct cursor *cursor, const struct piece *piece);
 
-/* Takes a record of the cursor's layout, whose first line is `line`. False if there is none. */
+/* Takes a record of the cursor's layout, whose first line is `line`. Returns false if there is
+ * none. */
 MUST_CHECK bool piece_match(struct cursor *cursor, struct dtrace_line line, struct piece *piece);
 
 /*

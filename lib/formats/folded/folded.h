@@ -6,12 +6,14 @@
 #include "formats/table.h"
 #include "io/output.h"
 
+/* What to make of input with no unit line in which every line ends in two numbers. */
+enum unmarked { UNMARKED_GETS_NOTE, UNMARKED_IS_PLAIN, UNMARKED_IS_DIFF };
+
 /* The options of folded_format. */
 struct folded_options {
-	bool label_files;   /* each input goes under a root frame of its path */
-	bool takes_diffs;   /* as the plan must too; call folded_split_columns() afterward */
-	bool never_guesses; /* only a unit line makes input a diff, and nothing is said of other
-	                       input */
+	bool label_files; /* each input goes under a root frame of its path */
+	bool takes_diffs; /* as the plan must too; call folded_split_columns() afterward */
+	enum unmarked unmarked;
 };
 
 /* Takes the first column of a diff out of its leaves' names, or forgets it if this is no diff. */

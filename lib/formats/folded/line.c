@@ -28,6 +28,16 @@ static bool is_in_grouped_number(char c)
 	return is_digit(c) || c == ',' || c == '.' || c == '\'' || c == '_' || c == '-';
 }
 
+/* Time, whether the thread was idle, and memory, as in `120,0,4096`. */
+static bool is_austin_metrics(struct span field)
+{
+	struct span time = span_take_until(&field, ','), idle = span_take_until(&field, ',');
+
+	span_skip(&field, SPAN("-"));
+	return span_all(time, is_digit) && idle.size == 1 && is_digit(idle.data[0]) &&
+	       span_all(field, is_digit);
+}
+
 static void explain_line(struct span text, struct error *error)
 {
 	struct span field = last_field(text), rest = text;
@@ -40,6 +50,11 @@ static void explain_line(struct span text, struct error *error)
 		error_format(
 			error,
 			"the weight comes first, as perf report -g folded prints it; use perf script | perf2folded");
+	else if (is_austin_metrics(field))
+		error_format(
+			error,
+			"'%s' is several metrics, as austin --full prints them; record without --full, or keep the first with sed 's/,[-0-9]*,[-0-9]*$//'",
+			EXCERPT(field));
 	else if (span_all(field, is_in_grouped_number) && is_digit(span_last(field)))
 		error_format(
 			error,

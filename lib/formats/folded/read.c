@@ -209,11 +209,11 @@ static void finish_folded(struct parser *parser)
 
 	if (file->mark.line)
 		finish_marked(parser, file);
-	else if (file->one_column_line || !parser->source->has_records || options->never_guesses)
+	else if (file->one_column_line || !parser->source->has_records)
 		return;
-	else if (options->takes_diffs)
+	else if (options->unmarked == UNMARKED_IS_DIFF)
 		parser_declare(parser, NULL, LOOKS_LIKE_TWO);
-	else
+	else if (options->unmarked == UNMARKED_GETS_NOTE)
 		job_warn(
 			&parser->job, parser_position(parser, 0),
 			"every line ends in two numbers, like folded-diff output; only the last is taken as the weight");

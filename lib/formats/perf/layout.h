@@ -19,7 +19,7 @@ struct span perf_find_failure(struct span text);
 /* The `cut` of struct text_format. Its file state is a struct perf_layout. */
 size_t perf_cut(const void *file_state, struct span text);
 
-/* False for a line that may be only a frame. */
+/* Returns false for a line that may be only a frame. */
 bool perf_has_own_fields(const struct perf_header *header);
 
 /* True for `#` and a blank, unless that starts the name of a command in a header. */

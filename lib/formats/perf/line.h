@@ -27,7 +27,7 @@ struct perf_frame {
 	struct span library; /* what stood in parentheses after it, or empty */
 };
 
-/* Reads `ADDRESS symbol (library)`. False if the line starts with no address. */
+/* Reads `ADDRESS symbol (library)`. Returns false if the line starts with no address. */
 MUST_CHECK bool perf_read_frame(struct span line, struct perf_frame *frame);
 
 /* True for a frame exactly as perf prints it in a call chain: a tab, then a padded address. */

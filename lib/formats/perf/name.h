@@ -11,7 +11,7 @@ void perf_name_frame(struct buffer *name, const struct perf_frame *frame,
 void perf_name_root(struct buffer *name, const struct perf_header *header,
                     const struct perf_options *options);
 
-/* False for an inlined function, and where libraries were not printed. */
+/* Returns false for an inlined function, and where libraries were not printed. */
 bool perf_has_library(const struct perf_frame *frame);
 
 #endif

@@ -54,7 +54,7 @@ struct builder {
 
 enum scalar {
 	SCALAR_STRING,
-	SCALAR_LITERAL /* true, false, null or a number, as JSON spells it */
+	SCALAR_LITERAL /* true, false, null or a number, as JSON writes it */
 };
 
 void builder_init(struct builder *builder, struct dump *dump, struct dump_wants wants,

@@ -118,7 +118,7 @@ static void add_frame(struct buffer *out, const struct dump *dump, const struct 
 	close_with(out, own->first_edge ? SPAN("}},") : SPAN("},"));
 }
 
-static void spell_ids(const struct dump *dump, struct totals *totals)
+static void format_ids(const struct dump *dump, struct totals *totals)
 {
 	struct buffer id = { 0 };
 
@@ -182,7 +182,7 @@ void json_write(const struct dump *dump, struct output *output)
 	struct buffer *out = &output->pending;
 
 	count_totals(dump, &totals);
-	spell_ids(dump, &totals);
+	format_ids(dump, &totals);
 	add_members(out, buffer_span(&dump->members));
 	add_total(out, "samples", dump->samples);
 	add_total(out, "gc_samples", dump->gc_samples);

@@ -155,7 +155,7 @@ static bool give(struct marshal *marshal, enum use use, enum scalar kind, struct
 	                      : builder_scalar(marshal->builder, kind, text));
 }
 
-/* Gives what has been spelled in `text`, and empties it. */
+/* Gives what has been written to `text`, and empties it. */
 static bool give_spelled(struct marshal *marshal, enum use use, enum scalar kind)
 {
 	struct span text = buffer_span(&marshal->text);
