@@ -51,7 +51,8 @@ struct tree tree_borrow(const struct tree *tree)
 	return copy;
 }
 
-static struct node node_of_range(const struct tree *tree, uint32_t first, uint32_t end)
+static ALWAYS_INLINE struct node node_of_range(const struct tree *tree, uint32_t first,
+                                               uint32_t end)
 {
 	struct node node = { .frame = NO_ID, .first = first, .end = end };
 
@@ -77,7 +78,8 @@ static uint32_t end_of_part(const struct tree *tree, const struct node *parent, 
 	return end;
 }
 
-static void name_part(const struct tree *tree, const struct node *parent, struct node *part)
+static ALWAYS_INLINE void name_part(const struct tree *tree, const struct node *parent,
+                                    struct node *part)
 {
 	const struct stack *stack = tree->profile->stacks.items[part->first];
 
@@ -86,12 +88,18 @@ static void name_part(const struct tree *tree, const struct node *parent, struct
 	part->self = stack->depth == part->depth ? stack->value : 0;
 }
 
-struct node tree_part(const struct tree *tree, const struct node *parent, uint32_t first)
+static ALWAYS_INLINE struct node part_at(const struct tree *tree, const struct node *parent,
+                                         uint32_t first)
 {
 	struct node part = node_of_range(tree, first, end_of_part(tree, parent, first));
 
 	name_part(tree, parent, &part);
 	return part;
+}
+
+struct node tree_part(const struct tree *tree, const struct node *parent, uint32_t first)
+{
+	return part_at(tree, parent, first);
 }
 
 static bool starts_with_own_stack(const struct tree *tree, const struct node *node)
@@ -124,7 +132,8 @@ uint32_t tree_fork_depth(const struct tree *tree, const struct node *node)
 }
 
 /* Siblings such as `a.x` sort between `a` and `a;b`, so `a` may have been met already. */
-static void add_child(struct tree *tree, struct nodes *children, size_t start, struct node child)
+static ALWAYS_INLINE void add_child(struct tree *tree, struct nodes *children, size_t start,
+                                    struct node child)
 {
 	size_t position = start + tree->positions[child.frame];
 
@@ -194,7 +203,7 @@ void tree_children(struct tree *tree, struct node parent, enum sibling_order ord
 	size_t start = children->count;
 
 	for (uint32_t first = parent.first; first < parent.end;) {
-		struct node part = tree_part(tree, &parent, first);
+		struct node part = part_at(tree, &parent, first);
 
 		if (part.frame != NO_ID)
 			add_child(tree, children, start, part);

@@ -14,6 +14,7 @@ import time
 from pathlib import Path
 
 import jobs
+import profilers
 from jobs import Job, Peer
 
 LEAST_SECONDS = 0.3  # short commands are repeated for this long
@@ -113,7 +114,8 @@ def measure(job: Job, runs: int, other_build: Path | None) -> str:
 
 
 def make_inputs(work: Path, scale: float, seed: int) -> None:
-    for name, write in jobs.all_inputs(work, scale, seed).items():
+    writers = jobs.all_inputs(work, scale, seed) | profilers.inputs(work, scale, seed)
+    for name, write in writers.items():
         if not (work / name).exists():
             print(f"making {name}", file=sys.stderr)
             partial = work / f".making-{os.getpid()}"
@@ -139,7 +141,7 @@ def main() -> None:
     make_inputs(work, arguments.scale, arguments.seed)
     other_build = arguments.against and arguments.against.absolute()
     os.chdir(work)
-    for title, section in jobs.all_jobs().items():
+    for title, section in jobs.all_jobs(profilers.jobs()).items():
         chosen = [job for job in section if re.search(arguments.pattern, job.command)]
         if chosen:
             print(f"\n### {title}\n", HEADING, RULE, sep="\n")

@@ -326,11 +326,12 @@ def starting() -> list[Job]:
     ]
 
 
-def all_jobs() -> dict[str, list[Job]]:
+def all_jobs(profilers: list[Job]) -> dict[str, list[Job]]:
     """By the title of their table."""
     return {
         "Recorded text": recorded_text(),
         "Recorded pprof": recorded_pprof(),
+        "Node and Java, recorded; macOS, generated": profilers,
         "Generated: collapsing": collapsing(),
         "Generated: merging": merging(),
         "Generated: trimming, comparing and drawing": looking(),
