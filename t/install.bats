@@ -41,7 +41,7 @@ works() {
 @test 'the Debian package holds a working tree, and names its libraries' {
 	command -v dpkg-shlibdeps >/dev/null || skip 'needs dpkg-dev'
 	project_make deb
-	dpkg-deb --field "$BUILD"/foldutils_*.deb Depends | grep -q libprotobuf-c
+	dpkg-deb --field "$BUILD"/foldutils_*.deb Depends | grep -q libyajl
 	dpkg-deb --extract "$BUILD"/foldutils_*.deb root
 	works "$PWD/root/usr"
 }

@@ -24,7 +24,7 @@ overwrite() {
 @test 'cpu is the default, and notes name the other events and the cut stacks' {
 	jfr2folded "$JDK17" >out 2>notes
 	total <out | prints 69
-	grep -q "event 'alloc' left out.*--event chooses): 60," notes
+	grep -q "event 'alloc' left out.*--event chooses): 60$" notes
 	grep -q "event 'lock' left out.*: 37," notes
 	grep -q 'stackdepth.*: 12,' notes
 	grep -q '^Shop.größe𝒳;Shop.größe𝒳;' out

@@ -1,10 +1,10 @@
 #include "base/memory.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
+
+#include "base/system.h"
 
 #define HUGE_PAGE (2 * MIB)
 /* From here on, one huge page costs less than faulting in the small ones. */
@@ -24,23 +24,13 @@ void memory_exhausted(void)
 	abort();
 }
 
-#ifdef MADV_HUGEPAGE
-/* Aligning a block can double the address space that it takes, which `ulimit -v` counts. */
-static bool has_address_space_to_spare(void)
-{
-	struct rlimit space, data;
-
-	return getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur == RLIM_INFINITY &&
-	       getrlimit(RLIMIT_DATA, &data) == 0 && data.rlim_cur == RLIM_INFINITY;
-}
-#endif
-
 static void *allocate_large(size_t size)
 {
 #ifdef MADV_HUGEPAGE
 	void *block = NULL;
 
-	if (has_address_space_to_spare()) {
+	/* Aligning a block can double the address space that it takes, which `ulimit -v` counts. */
+	if (system_address_space() == UINT64_MAX) {
 		size = (size + HUGE_PAGE - 1) & ~(HUGE_PAGE - 1);
 		if (posix_memalign(&block, HUGE_PAGE, size) != 0)
 			return NULL;

@@ -101,13 +101,6 @@ static uint64_t within_groups(uint64_t limit, const char *controller, group_limi
 	return limit;
 }
 
-static uint64_t within_rlimit(uint64_t limit, int resource)
-{
-	struct rlimit found;
-
-	return getrlimit(resource, &found) == 0 ? MIN(limit, (uint64_t)found.rlim_cur) : limit;
-}
-
 static long cpus_allowed(void)
 {
 #ifdef __linux__
@@ -129,12 +122,20 @@ unsigned system_cpus(void)
 
 unsigned system_descriptors(void)
 {
-	return (unsigned)within_rlimit(UINT32_MAX, RLIMIT_NOFILE);
+	struct rlimit files;
+
+	return getrlimit(RLIMIT_NOFILE, &files) == 0 ? (unsigned)MIN(files.rlim_cur, UINT32_MAX)
+	                                             : UINT32_MAX;
 }
 
 uint64_t system_address_space(void)
 {
-	return within_rlimit(within_rlimit(UINT64_MAX, RLIMIT_AS), RLIMIT_DATA);
+	struct rlimit space, data;
+
+	if (getrlimit(RLIMIT_AS, &space) != 0 || getrlimit(RLIMIT_DATA, &data) != 0 ||
+	    (space.rlim_cur == RLIM_INFINITY && data.rlim_cur == RLIM_INFINITY))
+		return UINT64_MAX;
+	return (uint64_t)MIN(space.rlim_cur, data.rlim_cur);
 }
 
 uint64_t system_memory(void)

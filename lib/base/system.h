@@ -10,7 +10,7 @@ unsigned system_cpus(void);
 /* How many files may be open at once. */
 unsigned system_descriptors(void);
 
-/* Bytes that `ulimit -v` and `ulimit -d` allow; UINT64_MAX or close to it if they are not set. */
+/* Bytes that `ulimit -v` and `ulimit -d` allow; UINT64_MAX if they are not set. */
 uint64_t system_address_space(void);
 
 /* Bytes: the least of physical memory, the resource limits and the control group's limits. */

@@ -5,13 +5,9 @@
 struct series_use *parser_select(struct parser *parser, const char *at, struct span event,
                                  const struct unit *unit)
 {
-	const struct format *format = parser->source->format;
-	struct series_use *use;
+	struct series_use *use =
+		ledger_select(&parser->page, parser->profile, parser->file, event, unit);
 
-	/* A file with events has none until its format names one. */
-	if (format->whole && format->events && !event.size)
-		return NULL;
-	use = ledger_select(&parser->page, parser->profile, parser->file, event, unit);
 	/* A worker meets the chunks of a file in order, so its first line is the earliest. */
 	if (at && !use->line)
 		use->line = chunk_line(&parser->chunk, at);

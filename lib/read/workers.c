@@ -185,11 +185,14 @@ static bool await_turn(struct reading *reading, size_t file)
 	return reading->failed_file > file;
 }
 
-static void select_nothing(struct parser *parser, const char *at)
+/* Stacks are of no event and no unit, unless the format says otherwise. One that has events always
+ * does. */
+static void select_default(struct parser *parser, const char *at)
 {
 	static const struct unit none;
 
-	parser_select(parser, at, SPAN(""), &none);
+	if (!parser->source->format->events)
+		parser_select(parser, at, SPAN(""), &none);
 }
 
 static void read_whole_file(struct reading *reading, struct worker *worker)
@@ -202,7 +205,7 @@ static void read_whole_file(struct reading *reading, struct worker *worker)
 	parser->state = state_of(&worker->states, source, format->state_size);
 	parser->shared = NULL;
 	worker->bytes += WHOLE_FILE_COST * reading->job->files.paths[source->file].size;
-	select_nothing(parser, NULL);
+	select_default(parser, NULL);
 	if (!format->load(parser, source->chunker.input, &line)) {
 		if (source->advice)
 			error_format(&parser->error, "%s", source->advice);
@@ -220,8 +223,7 @@ static size_t parse_chunk(struct worker *worker)
 	struct parser *parser = &worker->parser;
 
 	parser->state = state_of(&worker->states, source, source->format->lines->state_size);
-	if (!source->format->events)
-		select_nothing(parser, parser->chunk.text.data);
+	select_default(parser, parser->chunk.text.data);
 	return source->format->lines->parse(parser);
 }
 

@@ -331,7 +331,7 @@ def all_jobs(profilers: list[Job]) -> dict[str, list[Job]]:
     return {
         "Recorded text": recorded_text(),
         "Recorded pprof": recorded_pprof(),
-        "Node and Java, recorded; macOS, generated": profilers,
+        "Java and Node, recorded; macOS, generated": profilers,
         "Generated: collapsing": collapsing(),
         "Generated: merging": merging(),
         "Generated: trimming, comparing and drawing": looking(),

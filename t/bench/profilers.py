@@ -4,11 +4,11 @@ import collections
 import gzip
 import json
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
-from inputs import Program, Writer, lines
+from inputs import Program, Writer, directory, lines
 from jobs import TOTAL, Job, Peer, inferno, made_by
 
 DATA = Path(__file__).resolve().parent.parent / "data"
@@ -19,6 +19,13 @@ def repeated(fixture: str, copies: int) -> Writer:
         path.write_bytes(gzip.decompress((DATA / fixture).read_bytes()) * copies)
 
     return write
+
+
+def copies_of(source: Path, files: int) -> Writer:
+    def copy(path: Path) -> None:
+        path.write_bytes(source.read_bytes())
+
+    return directory(files, lambda _: copy)
 
 
 def cpuprofile(copies: int, seed: int) -> Writer:
@@ -108,13 +115,31 @@ def inputs(work: Path, scale: float, seed: int) -> dict[str, Writer]:
     def n(count: int) -> int:
         return max(1, int(count * scale))
 
-    return {
-        "javac.jfr": repeated("jfr/javac.jfr.gz", n(200)),
-        "javac.jfr.gz": made_by("gzip <javac.jfr"),
-        "node.cpuprofile": cpuprofile(n(800), seed),
-        "browser.sample": sample_report(n(40), seed),
-        "kernel.xctrace": xctrace_export(n(200_000), seed),
+    # Each makes an input from its size in fortieths.
+    sized: dict[str, Callable[[int], Writer]] = {
+        "javac.jfr": lambda size: repeated("jfr/javac.jfr.gz", n(5 * size)),
+        "node.cpuprofile": lambda size: cpuprofile(n(20 * size), seed),
+        "browser.sample": lambda size: sample_report(n(size), seed),
+        "kernel.xctrace": lambda size: xctrace_export(n(5_000 * size), seed),
     }
+    writers: dict[str, Writer] = {}
+    for name, make in sized.items():
+        writers[name] = make(40)
+        writers[f"{name}.gz"] = made_by(f"gzip <{name}")
+        writers[f"{name}.zst"] = made_by(f"zstd -q <{name}")
+        writers[f"small-{name}"] = make(1)
+        writers[f"hosts-{name}"] = copies_of(work / f"small-{name}", 40)
+    return writers
+
+
+def other_ways(name: str) -> list[Job]:
+    program = f"{name.partition('.')[2]}2folded"
+    plain = f"{program} {name}"
+    return [
+        Job(f"cat {name} | {program}", name, same_as=plain),
+        *(Job(f"{plain}.{suffix}", name, same_as=plain) for suffix in ("gz", "zst")),
+        *(Job(f"{program} {kind}-{name}", f"{kind}-{name}") for kind in ("hosts", "small")),
+    ]
 
 
 def jobs() -> list[Job]:
@@ -132,10 +157,13 @@ def jobs() -> list[Job]:
             "javac.jfr",
             Peer("jfrconv", "jfrconv", jfrconv, f"grep '_\\[.\\] [0-9]*$' | {TOTAL}", TOTAL),
         ),
-        Job("jfr2folded javac.jfr.gz", "javac.jfr", same_as="jfr2folded javac.jfr"),
+        *other_ways("javac.jfr"),
         Job("jfr2folded --lines --by-thread javac.jfr", "javac.jfr"),
         Job("cpuprofile2folded node.cpuprofile", "node.cpuprofile", node),
+        *other_ways("node.cpuprofile"),
         Job("cpuprofile2folded --weight=time --timeline node.cpuprofile", "node.cpuprofile"),
         Job("sample2folded --by-thread browser.sample", "browser.sample", sample),
+        *other_ways("browser.sample"),
         Job("xctrace2folded kernel.xctrace", "kernel.xctrace", xctrace),
+        *other_ways("kernel.xctrace"),
     ]

@@ -1,5 +1,7 @@
 #include "formats/stackprof/builder.h"
 
+#include "io/json.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -26,17 +28,6 @@ static const char *const member_names[] = {
 	[MEMBER_FILE] = "file",
 	[MEMBER_LINE] = "line",
 };
-
-bool parse_integer(struct span text, int64_t *value)
-{
-	bool negative = span_skip(&text, SPAN("-"));
-	uint64_t size;
-
-	if (!span_to_u64(text, &size) || size > (uint64_t)INT64_MAX + negative)
-		return false;
-	*value = (int64_t)(negative ? -size : size);
-	return true;
-}
 
 static enum member find_member(struct span key, enum member first, enum member last)
 {
@@ -108,7 +99,7 @@ static bool take_frame_key(struct builder *builder, struct span key)
 	struct dump_frame *frame;
 	int64_t id;
 
-	builder->frame = parse_integer(key, &id) ? dump_frame_index(builder->dump, id) : NO_ID;
+	builder->frame = json_integer(key, &id) ? dump_frame_index(builder->dump, id) : NO_ID;
 	builder->frame_members.size = 0;
 	builder->copy = NULL;
 	if (builder->frame == NO_ID)
@@ -238,8 +229,7 @@ static void set_member(struct builder *builder, enum scalar kind, struct span te
 	if (builder->top == MEMBER_MODE && kind == SCALAR_STRING)
 		buffer_set(&dump->mode, text);
 	if (builder->top >= MEMBER_INTERVAL && builder->top <= MEMBER_GC_SAMPLES)
-		totals[builder->top]->is_present =
-			parse_integer(text, &totals[builder->top]->value);
+		totals[builder->top]->is_present = json_integer(text, &totals[builder->top]->value);
 }
 
 static void set_frame_member(struct builder *builder, enum scalar kind, struct span text)
@@ -250,7 +240,7 @@ static void set_frame_member(struct builder *builder, enum scalar kind, struct s
 		frame->name = arena_copy(&builder->dump->arena, text);
 	if (builder->inner == MEMBER_FILE && kind == SCALAR_STRING)
 		frame->file = arena_copy(&builder->dump->arena, text);
-	if (builder->inner == MEMBER_LINE && !parse_integer(text, &frame->line))
+	if (builder->inner == MEMBER_LINE && !json_integer(text, &frame->line))
 		frame->line = 0;
 }
 

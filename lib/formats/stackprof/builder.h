@@ -88,7 +88,4 @@ MUST_CHECK bool builder_finish(struct builder *builder);
 
 void builder_release(struct builder *builder);
 
-/* Reads a whole span as an int64. */
-MUST_CHECK bool parse_integer(struct span text, int64_t *value);
-
 #endif
