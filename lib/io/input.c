@@ -82,6 +82,9 @@ static bool read_from_system(struct input *input, char *into, size_t size, size_
 			*got += (size_t)count;
 			input->offset += (uint64_t)count;
 			input_bytes_read += (uint64_t)count;
+			/* For many small files, the read that only confirms the end is worth
+			 * saving. */
+			input->at_end = *got < size && (off_t)input->offset == input->size;
 		} else if (count == 0) {
 			input->at_end = true;
 			return check_end(input, error);

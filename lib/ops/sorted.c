@@ -202,7 +202,7 @@ static bool open_cursor(struct merger *merger, struct cursor *cursor, struct run
 static bool convert_units(struct merger *merger)
 {
 	const struct sorted_merge *merge = merger->merge;
-	int64_t finest = size_of(&merge->inputs->agreement.unit);
+	int64_t finest = unit_measure(span_of(merge->inputs->agreement.unit.name)).size;
 
 	for (size_t i = 0; i < merger->heap.count; i++) {
 		struct run *run = &merger->heap.items[i]->run;

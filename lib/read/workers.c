@@ -237,15 +237,14 @@ static bool take_work(const struct reading *reading, struct worker *worker)
 	size_t size;
 
 	source_attach(source, parser);
-	if (task->is_exhausted || source->file > reading->failed_file ||
-	    (!source->format && !source_open(parser, reading->plan)) ||
-	    (source->format->lines && !source_fill(parser, &worker->room))) {
-		task->is_exhausted = true;
+	task->is_exhausted = task->is_exhausted || source->file > reading->failed_file;
+	if (task->is_exhausted)
 		return false;
-	}
-	if (source->format->whole) {
+	if (!source->format)
+		source_open(parser, reading->plan);
+	if (!source->format || source->format->whole || !source_fill(parser, &worker->room)) {
 		task->is_exhausted = true;
-		return true;
+		return source->format && source->format->whole;
 	}
 	worker->bytes += chunk->text.size;
 	size = chunk->is_last ? chunk->text.size

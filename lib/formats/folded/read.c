@@ -124,6 +124,8 @@ static void start_folded(struct parser *parser)
 {
 	struct folded_file *file = parser->file_state;
 
+	if (!span_has(parser->chunk.text, '#'))
+		return;
 	for (struct span rest = parser->chunk.text; rest.size;) {
 		struct span text = span_take_line(&rest);
 		struct folded_line line;
