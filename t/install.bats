@@ -7,6 +7,10 @@ project_make() {
 	env -u MAKEFLAGS -u MAKELEVEL make -s --no-print-directory -C "$ROOT" BUILD="${BUILD#"$ROOT"/}" "$@"
 }
 
+version() {
+	folded-merge --version | awk '{ print $NF }'
+}
+
 # works PREFIX: the pipeline and both wrappers run with nothing else of ours on PATH.
 works() {
 	mkdir -p elsewhere/data
@@ -32,7 +36,7 @@ works() {
 
 @test 'the tarball builds and installs by itself' {
 	project_make dist
-	tar -xzf "$BUILD"/foldutils-*.tar.gz
+	tar -xzf "$BUILD/foldutils-$(version).tar.gz"
 	env -u MAKEFLAGS -u BUILD make -s -j 2 -C foldutils-* install PREFIX="$PWD/prefix" CFLAGS=-O0
 	rm -r foldutils-*
 	works "$PWD/prefix"
@@ -41,8 +45,8 @@ works() {
 @test 'the Debian package holds a working tree, and names its libraries' {
 	command -v dpkg-shlibdeps >/dev/null || skip 'needs dpkg-dev'
 	project_make deb
-	dpkg-deb --field "$BUILD"/foldutils_*.deb Depends | grep -q libyajl
-	dpkg-deb --extract "$BUILD"/foldutils_*.deb root
+	dpkg-deb --field "$BUILD/foldutils_$(version)"_*.deb Depends | grep -q libyajl
+	dpkg-deb --extract "$BUILD/foldutils_$(version)"_*.deb root
 	works "$PWD/root/usr"
 }
 

@@ -25,8 +25,8 @@ overwrite() {
 	jfr2folded "$JDK17" >out 2>notes
 	total <out | prints 69
 	grep -q "event 'alloc' left out.*--event chooses): 60$" notes
-	grep -q "event 'lock' left out.*: 37," notes
-	grep -q 'stackdepth.*: 12,' notes
+	grep -q "event 'lock' left out.*: 37$" notes
+	grep -q 'stackdepth.*: 12$' notes
 	grep -q '^Shop.größe𝒳;Shop.größe𝒳;' out
 	any2folded "$JDK17" | cmp - out
 	jfr2folded "$JDK25" | total | prints 36

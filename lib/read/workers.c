@@ -119,8 +119,8 @@ static struct task *least_helped(const struct reading *reading)
 	return best;
 }
 
-/* Gives the worker a file to read. Returns false if there is none. */
-static bool join_task(struct reading *reading, unsigned index)
+/* Gives the worker a file to read. Returns NULL if there is none. */
+static struct task *join_task(struct reading *reading, unsigned index)
 {
 	struct worker *worker = reading->workers[index];
 	struct task *task;
@@ -135,7 +135,7 @@ static bool join_task(struct reading *reading, unsigned index)
 	reading->tasks[index] = worker->task = task;
 	pthread_mutex_unlock(&reading->mutex);
 	worker->bytes += reading->chunk_size / FILES_PER_CHUNK;
-	return task != NULL;
+	return task;
 }
 
 static void note_failure(struct reading *reading, const struct parser *parser)
@@ -280,9 +280,8 @@ static bool step(struct reading *reading, unsigned index)
 	struct task *task;
 	bool has_work;
 
-	if (parser->failed || (!worker->task && !join_task(reading, index)))
+	if (parser->failed || !(task = worker->task ? worker->task : join_task(reading, index)))
 		return false;
-	task = worker->task;
 	parallel_lock(&task->mutex);
 	has_work = take_work(reading, worker);
 	pthread_mutex_unlock(&task->mutex);
