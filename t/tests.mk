@@ -10,7 +10,7 @@ C_FILES = $(wildcard cmd/*.c lib/*/*.[ch] lib/*/*/*.[ch] t/*/*.[ch])
 SHELL_FILES = $(shell grep -rlE '^.!(/bin/sh|/usr/bin/env (bash|bats))' .ci contrib t) $(wildcard t/*.bash t/*/*.bash)
 PYTHON_FILES = $(wildcard contrib/*/*.py t/*/*.py)
 
-.PHONY: check check-asan check-tsan check-zlib check-arrow check-fuzz check-browser check-spark fuzz lint format bench
+.PHONY: check check-install check-asan check-tsan check-zlib check-arrow check-fuzz check-browser check-spark fuzz lint format bench
 
 $(BUILD)/t/properties: $(patsubst %.c,$(BUILD)/%.o,$(wildcard t/unit/*.c) t/support/scratch.c) $(LIBRARY)
 	$(LINK) -o $@ $^ $(LIBRARIES) $(LDLIBS)
@@ -25,10 +25,11 @@ TEST_PROGRAMS := $(BUILD)/t/properties $(if $(filter Linux,$(shell uname -s)),$(
 check: all $(TEST_PROGRAMS) needs-check needs-manual ## run the tests
 	@$(BATS) $(SUITES)
 
-# The suites that run make itself test nothing more under a sanitizer.
+check-install: all needs-check needs-manual ## test installing, the packages, the demo and the benchmark
+	@$(BATS) t/install
+
 check-asan: ## run them under AddressSanitizer and UndefinedBehaviorSanitizer
-	SANITIZED=1 $(MAKE) check BUILD=$(BUILD)/asan CFLAGS='$(SANITIZE) -fsanitize=address,undefined' \
-		SUITES='$(filter-out t/install.bats,$(SUITES))'
+	SANITIZED=1 $(MAKE) check BUILD=$(BUILD)/asan CFLAGS='$(SANITIZE) -fsanitize=address,undefined'
 
 check-tsan: ## run the threaded ones under ThreadSanitizer
 	SANITIZED=1 $(MAKE) check BUILD=$(BUILD)/tsan CFLAGS='$(SANITIZE) -fsanitize=thread' \

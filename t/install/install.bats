@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # Building, installing and packaging.
 
-load helper
+load ../helper
 
 project_make() {
 	env -u MAKEFLAGS -u MAKELEVEL make -s --no-print-directory -C "$ROOT" BUILD="${BUILD#"$ROOT"/}" "$@"
