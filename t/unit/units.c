@@ -1,4 +1,5 @@
-/* Inputs in random units, with their unit lines anywhere, add up the same in every way of merging. */
+/* Inputs in random units, with their unit lines anywhere, add up the same in every way of merging.
+ */
 #include "check.h"
 #include "formats/folded/folded.h"
 #include "ops/merge.h"
@@ -47,7 +48,8 @@ static struct buffer *expected_sum(const struct sample_file *files, size_t count
 
 		for (size_t i = 0; i < count; i++)
 			sum += files[i].weights[stack] *
-			       (files[i].unit ? units[files[i].unit].microseconds / units[finest].microseconds
+			       (files[i].unit ? units[files[i].unit].microseconds /
+			                                units[finest].microseconds
 			                      : 1);
 		if (sum)
 			buffer_printf(text, "%c %zu\n", (int)('a' + stack), sum);
@@ -74,7 +76,8 @@ static void units_convert_wherever_they_stand(void)
 	scratch.job.threads = profile.threads;
 	/* A size of 0 makes the driver take it for a pipe, which cannot be read again. */
 	scratch.paths[random_below(SCRATCH_FILES)].size = 0;
-	CHECK(read_profile(&scratch.job, &plan, &profile, &scratch.error) && take_folded(&profile, got));
+	CHECK(read_profile(&scratch.job, &plan, &profile, &scratch.error) &&
+	      take_folded(&profile, got));
 	CHECK_SAME(*got, *wanted);
 
 	merge_init(&merge, &scratch.job, (struct merge_options){ .max_memory = 1 });
