@@ -16,7 +16,7 @@ works() {
 	mkdir -p elsewhere/data
 	cp "$DATA/dtrace/header" elsewhere/data/1_2.txt
 	(
-		cd elsewhere
+		cd elsewhere || exit
 		PATH=$1/bin:/usr/bin:/bin
 		dtrace2folded data | folded-merge | folded-trim -n 5000 | folded2pprof -o cpu.pb.gz
 		export-dtrace --data_dir data
