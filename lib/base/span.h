@@ -28,6 +28,11 @@ static inline bool is_blank(char c)
 	return c == ' ' || c == '\t';
 }
 
+static inline bool is_not_blank(char c)
+{
+	return !is_blank(c);
+}
+
 static inline bool is_space(char c)
 {
 	return is_blank(c) || c == '\n' || c == '\r';
@@ -168,6 +173,12 @@ static inline struct span span_trim_end(struct span s)
 static inline struct span span_trim(struct span s)
 {
 	return span_trim_end(span_trim_start(s));
+}
+
+/* What follows the last blank: all of `s` if it has none, and nothing if it ends in one. */
+static inline struct span span_last_word(struct span s)
+{
+	return span_after(s, s.size - span_trailing(s, is_not_blank));
 }
 
 static inline bool span_has(struct span s, char byte)

@@ -14,18 +14,20 @@ struct span probe_whole_lines(struct span head)
 
 bool probe_ends_in_weight(struct span line)
 {
-	size_t start = line.size;
 	weight value;
 
-	while (start && !is_blank(line.data[start - 1]))
-		start--;
-	return weight_parse(span_after(line, start), &value);
+	return weight_parse(span_last_word(line), &value);
 }
 
-/* For a line that ends in a weight. */
+bool probe_is_stack(struct span line)
+{
+	return span_has(line, ';') && !is_blank(line.data[0]) && probe_ends_in_weight(line);
+}
+
+/* A line that starts with `@` could be bpftrace's. */
 static bool is_plainly_folded(struct span line)
 {
-	return !is_blank(line.data[0]) && line.data[0] != '@' && span_has(line, ';');
+	return probe_is_stack(line) && line.data[0] != '@';
 }
 
 bool probe_could_be_folded(struct span head)

@@ -42,6 +42,9 @@ struct span probe_whole_lines(struct span head);
 /* True if the last word of `line` is a number. */
 bool probe_ends_in_weight(struct span line);
 
+/* True for a line that is not indented, has a `;` and ends in a number, as folded stacks do. */
+bool probe_is_stack(struct span line);
+
 /*
  * Takes the next of such lines that could be a sign of a tracer. Blank lines, comments and lines
  * that end in a number could be folded text, and are passed over. A line that plainly is ends the

@@ -55,8 +55,7 @@ static struct guess test_bpftrace(struct span head)
 		/* Text with lone CRs is one line here, and gets advice of its own. */
 		if (is_sign(line) && !span_has(line, '\r'))
 			return GUESS(MATCH_SURE);
-		/* This line is plainly folded text. */
-		if (span_has(line, ';') && !is_blank(line.data[0]) && probe_ends_in_weight(line))
+		if (probe_is_stack(line))
 			break;
 	}
 	return GUESS(MATCH_NO);

@@ -21,15 +21,9 @@ bool field_is_integer(struct span word)
 	return span_all(word, is_digit);
 }
 
-static bool is_not_blank(char c)
-{
-	return !is_blank(c);
-}
-
 struct span fields_last_word(struct span text)
 {
-	text = span_trim_end(text);
-	return span_after(text, text.size - span_trailing(text, is_not_blank));
+	return span_last_word(span_trim_end(text));
 }
 
 static struct span without_last_word(struct span text)

@@ -2,20 +2,10 @@
 
 #include "read/probe.h"
 
-static bool is_not_blank(char c)
-{
-	return !is_blank(c);
-}
-
-static struct span last_field(struct span text)
-{
-	return span_after(text, text.size - span_trailing(text, is_not_blank));
-}
-
 bool folded_take_number(struct span *text, weight *value)
 {
 	/* No number is this long, and the limit saves a walk back over a whole stack. */
-	struct span field = last_field(span_after(*text, text->size - MIN(text->size, KIB)));
+	struct span field = span_last_word(span_after(*text, text->size - MIN(text->size, KIB)));
 
 	if (field.size == KIB || !weight_parse(field, value))
 		return false;
@@ -40,7 +30,7 @@ static bool is_austin_metrics(struct span field)
 
 static void explain_line(struct span text, struct error *error)
 {
-	struct span field = last_field(text), rest = text;
+	struct span field = span_last_word(text), rest = text;
 
 	if (span_has(text, '\0'))
 		error_format(error, "this is binary data or UTF-16, not folded text");

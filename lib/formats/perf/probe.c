@@ -73,8 +73,7 @@ static struct guess test_perf(struct span head)
 		/* Text with lone CRs is one line here, and gets advice of its own. */
 		if (!line.size || line.data[0] == '#' || span_has(line, '\r'))
 			continue;
-		/* This line is plainly folded text. */
-		if (!is_blank(line.data[0]) && span_has(line, ';') && probe_ends_in_weight(line))
+		if (probe_is_stack(line))
 			break;
 		match = match_line(line, header_match);
 		best = MAX(best, match);

@@ -91,14 +91,9 @@ static bool is_labelled(struct field field)
 	       (span_equal(word, SPAN("=>")) && is_padded_number(first_field(field.rest)));
 }
 
-static bool is_not_blank(char c)
-{
-	return !is_blank(c);
-}
-
 static struct field last_field(struct span text)
 {
-	size_t before = text.size - span_trailing(text, is_not_blank);
+	size_t before = text.size - span_last_word(text).size;
 
 	return first_field(span_after(text, span_trim_end(span_head(text, before)).size));
 }
