@@ -78,7 +78,7 @@ $(LIBRARY): $(OBJECTS)
 # Each program loads only the libraries that it calls, since under xargs that is much of its time.
 ONLY_NEEDED := $(if $(filter Darwin,$(shell uname -s)),-dead_strip_dylibs,--as-needed)
 # Many programs call these, so they are linked in where there is an archive. `make STATIC=` never does.
-STATIC ?= zstd deflate z protobuf-c
+STATIC ?= zstd deflate z protobuf-c pcre2-8
 library = $(or $(if $(filter $(1),$(STATIC)),$(wildcard $(shell $(CC) -print-file-name=lib$(1).a))),-l$(1))
 LIBRARIES = -Wl,$(ONLY_NEEDED) $(foreach name,protobuf-c deflate yajl expat pcre2-8 zstd $(if $(ISAL),isal) z m,$(call library,$(name)))
 

@@ -1,6 +1,5 @@
 /* any2folded: convert profiles of any format. */
-#include "cli/any.h"
-#include "profile/names.h"
+#include "cli/profiles.h"
 
 static const struct about about = {
 	.name = "any2folded",
@@ -10,16 +9,8 @@ static const struct about about = {
 
 int main(int argc, char **argv)
 {
-	struct name_options names = { 0 };
-	const char *type = NULL;
-	const struct cli_option options[] = {
-		CLI_ANY_OPTION(&type),
-		CLI_NAME_OPTIONS(&names),
-		CLI_END,
-	};
-	struct cli *cli = cli_start(&about, options, argc, argv);
-	struct profile *profile = cli_read_any(cli, &cli->job, type);
+	static struct read_plan plan = { .others = all_formats };
+	const struct cli_option options[] = { CLI_END };
 
-	profile_tidy_names(profile, &names);
-	cli_finish_folded(cli, profile);
+	cli_convert(&about, options, &plan, argc, argv);
 }

@@ -1,7 +1,6 @@
 /* bpftrace2folded: collapse the maps that bpftrace prints. */
 #include "cli/profiles.h"
 #include "formats/bpftrace/bpftrace.h"
-#include "profile/names.h"
 
 static const struct about about = {
 	.name = "bpftrace2folded",
@@ -9,24 +8,29 @@ static const struct about about = {
 	.example = "bpftrace -e 'profile:hz:99 { @[kstack, ustack] = count() }' | bpftrace2folded",
 };
 
+static bool option_map_or_unit(const struct cli_option *option, const char *value,
+                               struct error *error)
+{
+	struct read_plan *plan = option->target;
+
+	return strchr(value, '/')
+	               ? option_unit(&(struct cli_option){ .target = &plan->unit }, value, error)
+	               : option_type(&(struct cli_option){ .target = &plan->samples.types }, value,
+	                             error);
+}
+
 int main(int argc, char **argv)
 {
-	struct bpftrace_options bpftrace = { 0 };
-	const char *map = NULL;
-	struct unit unit = { 0 };
-	struct name_options names = { 0 };
+	static struct bpftrace_options bpftrace;
+	static struct read_plan plan = { .format = &bpftrace_format, .options = &bpftrace };
 	const struct cli_option options[] = {
-		CLI_TEXT(0, "map", &map, "NAME", "take this map instead of the first with stacks"),
+		{ 0, "map", option_type, &plan.samples.types, "NAME",
+		  "take this map instead of the first with stacks" },
 		CLI_FLAG(0, "user-first", &bpftrace.user_first, "the keys are [ustack, kstack]"),
-		CLI_UNIT_OPTION(&unit),
-		CLI_NAME_OPTIONS(&names),
+		{ 0, "type", option_map_or_unit, &plan, "TYPE/UNIT",
+		  "say what the weights are; or name a map" },
 		CLI_END,
 	};
-	struct cli *cli = cli_start(&about, options, argc, argv);
-	struct read_plan plan = cli_plan(&bpftrace_format, &bpftrace, &map);
-	struct profile *profile = cli_read_plan(cli, &cli->job, &plan, cli_new_profile(cli));
 
-	profile->unit = unit;
-	profile_tidy_names(profile, &names);
-	cli_finish_folded(cli, profile);
+	cli_convert(&about, options, &plan, argc, argv);
 }

@@ -1,7 +1,6 @@
 /* folded-diff: compare two profiles. */
-#include "cli/any.h"
+#include "cli/profiles.h"
 #include "cli/tables.h"
-#include "formats/folded/folded.h"
 #include "report/rank_write.h"
 
 static const struct about about = {
@@ -57,10 +56,11 @@ static int check_growth(const struct cli *cli, const struct ranking *ranking, we
 }
 
 /* Reads one operand. A gate must not pass only because the profiler recorded nothing. */
-static struct profile *read_side(struct cli *cli, size_t index, const char *type, bool is_gate)
+static struct profile *read_side(struct cli *cli, size_t index, const struct read_plan *plan,
+                                 bool is_gate)
 {
 	struct job job = cli_operand_job(cli, index);
-	struct profile *profile = cli_read_any(cli, &job, type);
+	struct profile *profile = cli_read_job(cli, &job, plan);
 
 	if (is_gate && profile_total(profile) <= 0)
 		cli_die(cli, "%s: nothing to compare: it is empty, or its total is not above zero",
@@ -79,7 +79,7 @@ static struct unit convert_units(struct cli *cli, struct profile *const sides[2]
 		                   sides[i]->stacks.count != 0, &cli->error))
 			cli_die(cli, "%s; --normalize compares their shares", cli->error.message);
 	for (size_t i = 0; i < 2; i++) {
-		agreement_convert(&agreement, sides[i]);
+		profile_scale(sides[i], agreement_factor(&agreement, &sides[i]->unit), 1);
 		if (unit_is_known(&sides[i]->unit))
 			memcpy(sides[i]->unit.name, agreement.unit.name,
 			       sizeof agreement.unit.name);
@@ -122,10 +122,10 @@ static void check_usage(struct cli *cli, const struct table_options *table, bool
 
 int main(int argc, char **argv)
 {
+	static struct read_plan plan = { .others = all_formats };
 	bool normalize = false, delta = false, report = false;
 	weight limit = 0;
 	struct table_options table = { 0 };
-	const char *type = NULL;
 	const struct cli_option options[] = {
 		CLI_FLAG(0, "normalize", &normalize, "scale BEFORE to the total of AFTER"),
 		CLI_FLAG(0, "delta", &delta, "write one column: after minus before"),
@@ -133,10 +133,9 @@ int main(int argc, char **argv)
 		CLI_TABLE_OPTIONS(&table, "text on a terminal, else tsv"),
 		CLI_PERCENT(0, "fail-above", &limit, "PCT",
 		            "exit 1 if a total share grew by more points"),
-		CLI_ANY_OPTION(&type),
 		CLI_END,
 	};
-	struct cli *cli = cli_start(&about, options, argc, argv);
+	struct cli *cli = cli_start_reading(&about, options, &plan, TO_COMPARE, argc, argv);
 	bool is_gate = cli_given(cli, &limit);
 	struct ranking ranking = { 0 };
 	struct profile *sides[2], *profile;
@@ -145,7 +144,7 @@ int main(int argc, char **argv)
 
 	check_usage(cli, &table, report, delta);
 	for (size_t i = 0; i < 2; i++)
-		sides[i] = read_side(cli, i, type, is_gate);
+		sides[i] = read_side(cli, i, &plan, is_gate);
 	unit = normalize ? sides[1]->unit : convert_units(cli, sides);
 	before_unit = sides[0]->unit;
 	after_unit = sides[1]->unit;

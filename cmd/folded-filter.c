@@ -1,8 +1,6 @@
 /* folded-filter: select and reshape stacks by their frames. */
 #include "cli/profiles.h"
-#include "formats/folded/folded.h"
 #include "ops/filter.h"
-#include "profile/names.h"
 #include "profile/order.h"
 
 static const struct about about = {
@@ -15,11 +13,11 @@ int main(int argc, char **argv)
 {
 	static struct filter filter;
 	struct string_list *sources = filter.sources;
-	struct name_options names = { 0 };
+	struct read_plan plan = { .format = &folded_format };
 	struct ratio scale;
 	struct unit unit = { 0 };
 	const struct cli_option options[] = {
-		CLI_NAME_OPTIONS(&names),
+		CLI_NAME_OPTIONS(&plan.names),
 		CLI_LIST(0, "focus", &sources[FILTER_FOCUS], "RE",
 		         "keep only stacks that have such a frame"),
 		CLI_LIST(0, "ignore", &sources[FILTER_IGNORE], "RE",
@@ -40,8 +38,7 @@ int main(int argc, char **argv)
 	struct profile *profile;
 
 	cli_check(cli, filter_compile(&filter, &cli->error));
-	profile = cli_read(cli, &folded_format, NULL);
-	profile_tidy_names(profile, &names);
+	profile = cli_read(cli, &plan);
 	cli_check(cli, filter_apply(&filter, &cli->job, profile, &cli->error));
 	if (cli_given(cli, &scale) || cli_given(cli, &unit))
 		profile->unit = unit;

@@ -1,5 +1,5 @@
 /* folded-stat: say whether a change made a program slower, and where. */
-#include "cli/any.h"
+#include "cli/profiles.h"
 #include "cli/runs.h"
 #include "cli/tables.h"
 #include "report/verdict_write.h"
@@ -14,23 +14,22 @@ static const struct about about = {
 
 int main(int argc, char **argv)
 {
+	static struct read_plan plan = { .others = all_formats };
 	weight least = WEIGHT(2);
 	struct table_options table = { 0 };
-	const char *type = NULL;
 	const struct cli_option options[] = {
 		CLI_PERCENT(0, "min-change", &least, "PCT",
 		            "ignore changes below PCT of the total (default: 2)"),
 		CLI_TABLE_OPTIONS(&table, "text"),
-		CLI_ANY_OPTION(&type),
 		CLI_END,
 	};
-	struct cli *cli = cli_start(&about, options, argc, argv);
+	struct cli *cli = cli_start_reading(&about, options, &plan, TO_COMPARE, argc, argv);
 	struct runs runs = { 0 };
 	struct verdict verdict;
 
 	if (cli->operands.count != 2)
 		cli_usage(cli, "name two directories of runs, BEFORE and AFTER");
-	cli_read_runs(cli, type, &runs);
+	cli_read_runs(cli, &plan, &runs);
 	verdict_init(&verdict, &runs, weight_to_double(least) / 100);
 	verdict_write(&verdict, &runs, cli_table_style(cli, &table, TABLE_TEXT), cli_output(cli));
 	verdict_release(&verdict);

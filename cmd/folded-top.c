@@ -1,5 +1,5 @@
 /* folded-top: rank functions by weight. */
-#include "cli/any.h"
+#include "cli/profiles.h"
 #include "cli/tables.h"
 #include "ops/filter.h"
 #include "profile/order.h"
@@ -41,7 +41,8 @@ static void sort_by(struct cli *cli, struct ranking *ranking, unsigned by)
 
 int main(int argc, char **argv)
 {
-	const char *callers = NULL, *callees = NULL, *type = NULL;
+	static struct read_plan plan = { .others = all_formats };
+	const char *callers = NULL, *callees = NULL;
 	unsigned by = BY_SELF_WEIGHT;
 	struct table_options table = { 0 };
 	const struct cli_option options[] = {
@@ -49,10 +50,9 @@ int main(int argc, char **argv)
 		CLI_TEXT(0, "callers", &callers, "RE", "rank what calls such functions, by total"),
 		CLI_TEXT(0, "callees", &callees, "RE", "rank what such functions call, by total"),
 		CLI_TABLE_OPTIONS(&table, "text on a terminal, else tsv"),
-		CLI_ANY_OPTION(&type),
 		CLI_END,
 	};
-	struct cli *cli = cli_start(&about, options, argc, argv);
+	struct cli *cli = cli_start_reading(&about, options, &plan, TO_SHOW, argc, argv);
 	enum rank_scope scope = callers ? RANK_CALLERS : callees ? RANK_CALLEES : RANK_ALL;
 	const char *source = callers ? callers : callees;
 	struct pattern *pattern = NULL;
@@ -67,7 +67,7 @@ int main(int argc, char **argv)
 		cli_check(cli, pattern != NULL);
 		by = cli_given(cli, &by) ? by : BY_TOTAL_WEIGHT;
 	}
-	profile = cli_read_any(cli, &cli->job, type);
+	profile = cli_read(cli, &plan);
 	if (pattern)
 		matches = match_names(cli, profile, pattern, source);
 	ranking_init(&ranking, profile, scope, matches);

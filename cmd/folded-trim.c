@@ -14,7 +14,8 @@ int main(int argc, char **argv)
 	const struct cli_option options[] = { CLI_TRIM_OPTIONS(&trim), CLI_END };
 	struct cli *cli = cli_start(&about, options, argc, argv);
 	struct trim_rules rules = cli_trim_rules(cli, &trim);
-	struct profile *profile = cli_read_folded(cli);
+	struct profile *profile =
+		cli_sort(cli, cli_read(cli, &(struct read_plan){ .format = &folded_format }));
 
 	cli_trim_report(cli, &trim, profile_trim(profile, &rules));
 	cli_finish_folded(cli, profile);

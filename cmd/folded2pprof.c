@@ -1,11 +1,11 @@
-/* folded2pprof: write folded stacks as a pprof profile. */
+/* folded2pprof: write any profile as a pprof profile. */
 #include "cli/pprof_output.h"
 #include "cli/profiles.h"
 #include "formats/pprof/from_folded.h"
 
 static const struct about about = {
 	.name = "folded2pprof",
-	.summary = "Write folded stacks as a gzipped pprof profile.",
+	.summary = "Write a profile of any format as a gzipped pprof profile.",
 	.example = "folded2pprof --type cpu/nanoseconds --label host=web1 cpu.folded -o cpu.pb.gz",
 };
 
@@ -18,6 +18,7 @@ struct comment {
 static ARRAY(struct comment) comments;
 static struct export_options export;
 static struct buffer rules;
+static struct read_plan plan = { .others = all_formats };
 
 /* Both kinds of comment go in one list, to keep their order. */
 static bool add_comment(const struct cli_option *option, const char *value, struct error *error)
@@ -50,8 +51,12 @@ static bool add_label(const struct cli_option *option, const char *value, struct
 	       FAIL(error, "%s", option->value);
 }
 
+/* A name alone chooses among the types of the input. */
 static bool set_type(const struct cli_option *option, const char *value, struct error *error)
 {
+	if (!strchr(value, '/'))
+		return option_type(&(struct cli_option){ .target = &plan.samples.types }, value,
+		                   error);
 	return split_pair(value, '/', option->target) ||
 	       FAIL(error, "TYPE/UNIT, as in cpu/nanoseconds");
 }
@@ -92,13 +97,13 @@ static void add_type(struct pprof *pprof, struct key_value type)
 
 int main(int argc, char **argv)
 {
-	struct key_value type = { SPAN("samples"), SPAN("count") };
+	struct key_value type = { 0 };
 	uint64_t period = 0, level = PPROF_DEFAULT_LEVEL;
 	weight time = 0, duration = 0;
 	const char *signatures = NULL;
 	const struct cli_option options[] = {
 		{ 0, "type", set_type, &type, "TYPE/UNIT",
-		  "what the weights are (default: as the input says)" },
+		  "say what the weights are; or name a type to take" },
 		CLI_RATIO(0, "scale", &export.scale, "F", "multiply weights by F, and round them"),
 		CLI_COUNT(0, "period", &period, "N", "the sampling period, in that unit"),
 		CLI_POSITIVE(0, "time", &time, "SECONDS",
@@ -113,7 +118,7 @@ int main(int argc, char **argv)
 		CLI_LEVEL_OPTION(&level),
 		CLI_END,
 	};
-	struct cli *cli = cli_start(&about, options, argc, argv);
+	struct cli *cli = cli_start_reading(&about, options, &plan, TO_SHOW, argc, argv);
 	struct pprof *pprof = cli_new_pprof(cli);
 	struct profile *profile;
 
@@ -127,11 +132,13 @@ int main(int argc, char **argv)
 		cli_check(cli, input_read_file(signatures, RECORD_LIMIT, &rules, &cli->error) &&
 		                       signatures_parse(&export.signatures, buffer_span(&rules),
 		                                        signatures, &cli->error));
-	profile = cli_read_folded(cli);
-	if (unit_is_known(&profile->unit) && !cli_given(cli, &type) &&
-	    !cli_given(cli, &export.scale))
+	export.stores_lines = plan.samples.lines;
+	profile = cli_sort(cli, cli_read(cli, &plan));
+	if (!type.key.size && unit_is_known(&profile->unit) && !cli_given(cli, &export.scale))
 		type = (struct key_value){ span_of(profile->unit.type),
 			                   span_of(profile->unit.name) };
+	else if (!type.key.size)
+		type = (struct key_value){ SPAN("samples"), SPAN("count") };
 	add_type(pprof, type);
 	cli_check(cli, pprof_from_folded(pprof, profile, &export, &cli->error) ||
 	                       job_blame(&cli->job, &cli->error));

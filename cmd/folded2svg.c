@@ -1,12 +1,9 @@
 /* folded2svg: draw a flame graph. */
-#include "cli/any.h"
+#include "cli/profiles.h"
 #include "report/flame/flame.h"
 
 /* Frames in the still image. A browser must read them all before the script can replace them. */
 #define QUICK_TO_OPEN 5000
-
-/* A chart holds every line of its input in memory, though it can show only a part of so many. */
-#define MOST_CHART_STACKS 5000000
 
 static const struct about about = {
 	.name = "folded2svg",
@@ -15,24 +12,25 @@ static const struct about about = {
 	.example = "folded2svg --title 'API, after deploy' cpu.folded -o cpu.svg",
 };
 
-static bool check_chart_size(void *context, struct profile *profile, unsigned workers,
-                             struct error *error)
+static struct profile *read_timeline(struct cli *cli, struct read_plan plan, bool no_diff)
 {
-	(void)context;
-	(void)workers;
-	return profile->stacks.count <= MOST_CHART_STACKS ||
-	       FAIL(error,
-	            "the input is past the limit of %d stacks in a flame chart; draw a part of it, or leave out --flamechart",
-	            MOST_CHART_STACKS);
+	const struct folded_options options = { .refuses_sorted = true,
+		                                .unmarked = no_diff ? UNMARKED_IS_PLAIN
+		                                                    : UNMARKED_GETS_NOTE };
+
+	plan.format = &folded_format;
+	plan.options = &options;
+	plan.samples.timeline = true;
+	return cli_read(cli, &plan);
 }
 
 int main(int argc, char **argv)
 {
+	static struct read_plan plan = { .others = all_formats };
 	struct flame_options flame = { .width = 1200, .most_frames = 200000 };
 	weight min_width = WEIGHT(1) / 2;
 	unsigned order = BY_NAME;
 	bool chart = false, no_diff = false;
-	const char *type = NULL;
 	const struct cli_option options[] = {
 		CLI_TEXT(0, "title", &flame.title, "TEXT", "the heading"),
 		CLI_COUNT(0, "width", &flame.width, "PIXELS",
@@ -48,14 +46,12 @@ int main(int argc, char **argv)
 		CLI_FLAG(0, "inverted", &flame.inverted, "put the root at the top"),
 		CLI_FLAG(0, "reverse", &flame.is_reversed,
 		         "merge stacks from the leaf instead of the root"),
-		CLI_FLAG(0, "flamechart", &chart, "keep the order of the input, left to right"),
+		CLI_FLAG(0, "flamechart", &chart, "keep time order, from left to right"),
 		CLI_FLAG(0, "no-diff", &no_diff, "never guess that the input has two columns"),
-		CLI_ANY_OPTION(&type),
 		CLI_END,
 	};
-	struct cli *cli = cli_start(&about, options, argc, argv);
-	struct profile *profile = cli_new_profile(cli);
-	struct read_plan plan;
+	struct cli *cli = cli_start_reading(&about, options, &plan, TO_CONVERT, argc, argv);
+	struct profile *profile;
 
 	if (flame.width < FLAME_LEAST_WIDTH || flame.width > FLAME_MOST_WIDTH)
 		cli_usage(cli, "--width needs a number from %d to %d", FLAME_LEAST_WIDTH,
@@ -66,10 +62,10 @@ int main(int argc, char **argv)
 	flame.most_drawn = cli_given(cli, &min_width) ? 0 : QUICK_TO_OPEN;
 	flame.keeps_width = cli_given(cli, &flame.width);
 	flame.order = order;
-	profile->keeps_order = chart;
-	plan = cli_any_plan(&type);
-	plan.spill = chart ? check_chart_size : NULL;
-	cli_read_columns(cli, plan, no_diff ? UNMARKED_IS_PLAIN : UNMARKED_IS_DIFF, profile);
+	profile = chart || plan.samples.timeline
+	                  ? read_timeline(cli, plan, no_diff)
+	                  : cli_read_columns(cli, plan,
+	                                     no_diff ? UNMARKED_IS_PLAIN : UNMARKED_IS_DIFF);
 	if (flame.is_reversed)
 		profile_reverse(profile);
 	cli_sort(cli, profile);

@@ -29,18 +29,9 @@ static const struct about about = {
 	.example = "folded2tree --format=text cpu.folded",
 };
 
-/* Only a unit line makes the input a diff: a wrong guess would change the weights. */
-static struct profile *read_one_or_two_columns(struct cli *cli)
-{
-	struct profile *profile = cli_new_profile(cli);
-
-	cli_read_columns(cli, (struct read_plan){ 0 }, UNMARKED_GETS_NOTE, profile);
-	cli_sort(cli, profile);
-	return profile;
-}
-
 int main(int argc, char **argv)
 {
+	static struct read_plan plan = { .others = all_formats };
 	unsigned format = AS_TABLE;
 	uint64_t rows = TWO_SCREENS;
 	const struct cli_option options[] = {
@@ -49,7 +40,7 @@ int main(int argc, char **argv)
 		CLI_COUNT('n', "rows", &rows, "N", "in text, show N rows (default: 42; 0: all)"),
 		CLI_END,
 	};
-	struct cli *cli = cli_start(&about, options, argc, argv);
+	struct cli *cli = cli_start_reading(&about, options, &plan, TO_SHOW, argc, argv);
 	const struct layout *layout = &layouts[format];
 	struct profile *profile;
 
@@ -57,7 +48,9 @@ int main(int argc, char **argv)
 		cli_usage(cli, "-n is for --format=text; folded-trim makes any tree smaller");
 	if (layout->check_binary)
 		cli_refuse_terminal(cli);
-	profile = format == AS_ARROW ? read_one_or_two_columns(cli) : cli_read_folded(cli);
+	/* Only a unit line makes the input a diff: a wrong guess would change the weights. */
+	profile = cli_sort(cli, format == AS_ARROW ? cli_read_columns(cli, plan, UNMARKED_GETS_NOTE)
+	                                           : cli_read(cli, &plan));
 	if (layout->check_binary)
 		cli_check(cli, layout->check_binary(profile, &cli->error) ||
 		                       job_blame(&cli->job, &cli->error));

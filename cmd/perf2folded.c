@@ -1,7 +1,6 @@
 /* perf2folded: collapse the samples that perf script prints. */
 #include "cli/profiles.h"
 #include "formats/perf/perf.h"
-#include "profile/names.h"
 
 static const struct about about = {
 	.name = "perf2folded",
@@ -13,23 +12,27 @@ int main(int argc, char **argv)
 {
 	static struct perf_options perf;
 	static struct read_plan plan = { .format = &perf_format, .options = &perf };
-	struct name_options names = { 0 };
+	bool counts = false;
 	const struct cli_option options[] = {
-		CLI_LIST('e', "event", &plan.wanted, "NAME",
-		         "take this event, not the first; may be repeated"),
-		CLI_FLAG(0, "samples", &perf.samples, "count samples instead of summing periods"),
+		CLI_LIST('e', "event", &plan.samples.types, "NAME",
+		         "take this event, not the usual one; may be repeated"),
+		CLI_FLAG(0, "samples", &counts, "the same as --weight=samples"),
 		CLI_FLAG(0, "pid", &perf.pid, "add the process id to the command name"),
 		CLI_FLAG(0, "tid", &perf.tid, "add the process and thread ids to it"),
 		CLI_FLAG(0, "no-comm", &perf.no_comm, "leave out the command name"),
 		CLI_FLAG(0, "modules", &perf.modules, "name frames library`function"),
 		CLI_FLAG(0, "kernel", &perf.kernel, "mark kernel frames with _[k]"),
 		CLI_FLAG(0, "jit", &perf.jit, "mark JIT-compiled frames with _[j]"),
-		CLI_NAME_OPTIONS(&names),
 		CLI_END,
 	};
-	struct cli *cli = cli_start(&about, options, argc, argv);
-	struct profile *profile = cli_read_plan(cli, &cli->job, &plan, cli_new_profile(cli));
+	struct cli *cli = cli_start_reading(&about, options, &plan, TO_CONVERT, argc, argv);
 
-	profile_tidy_names(profile, &names);
-	cli_finish_folded(cli, profile);
+	if (counts && plan.samples.weight == WEIGH_TIME)
+		cli_usage(cli, "--samples and --weight=time cannot both be used");
+	if (plan.samples.by_thread && (perf.pid || perf.tid))
+		cli_usage(cli,
+		          "--by-thread replaces the command name, to which --pid and --tid add");
+	if (counts)
+		plan.samples.weight = WEIGH_SAMPLES;
+	cli_finish_folded(cli, cli_read(cli, &plan));
 }

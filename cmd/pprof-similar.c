@@ -1,7 +1,8 @@
 /* pprof-similar: tell whether profiles are alike. */
 #include "base/parallel.h"
 #include "base/text.h"
-#include "cli/cli.h"
+#include "cli/sample_table.h"
+#include "formats/table.h"
 #include "ops/similar.h"
 
 static const struct about about = {
@@ -13,7 +14,7 @@ static const struct about about = {
 
 struct side {
 	struct shares shares;
-	struct tallies notes;
+	struct notes notes;
 	bool ok;
 	struct error error;
 };
@@ -70,7 +71,7 @@ static bool compare_side(void *context, unsigned worker, size_t index)
 	struct side *side = comparison->sides[index];
 
 	(void)worker;
-	tallies_absorb(&comparison->cli->notes, &side->notes);
+	notes_absorb(&comparison->cli->notes, &side->notes);
 	if (!side->ok)
 		comparison->cli->error = side->error;
 	if (!side->ok || !index || comparison->matrix)
@@ -105,7 +106,7 @@ static void compare_all(struct comparison *comparison)
 
 int main(int argc, char **argv)
 {
-	static struct comparison comparison;
+	static struct comparison comparison = { .options.plan.others = all_formats };
 	weight threshold = WEIGHT(7) / 10;
 	unsigned by = BY_SITE;
 	bool quiet = false;
@@ -114,8 +115,6 @@ int main(int argc, char **argv)
 		           "the least score that passes (default: 0.7)"),
 		CLI_CHOICE(0, "by", &by, "site|self|total|stack|call",
 		           "what is compared (default: site)"),
-		CLI_TEXT(0, "type", &comparison.options.type, "NAME",
-		         "the sample type (default: cpu, or the profile's)"),
 		CLI_LIST(0, "ignore", &comparison.options.ignored, "PREFIX",
 		         "functions to leave out (default: runtime.)"),
 		CLI_COUNT(0, "explain", &comparison.explain, "N",
@@ -124,7 +123,8 @@ int main(int argc, char **argv)
 		CLI_FLAG('q', "quiet", &quiet, "answer by exit status alone"),
 		CLI_END,
 	};
-	struct cli *cli = comparison.cli = cli_start(&about, options, argc, argv);
+	struct cli *cli = comparison.cli = cli_start_reading(
+		&about, options, &comparison.options.plan, TO_COMPARE, argc, argv);
 
 	if (threshold < 0 || threshold > WEIGHT(1))
 		cli_usage(cli, "--threshold needs a number from 0 to 1");

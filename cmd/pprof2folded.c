@@ -12,22 +12,19 @@ static const struct about about = {
 int main(int argc, char **argv)
 {
 	static struct import_options import;
-	const char *type = NULL;
+	static struct read_plan plan = { .format = &pprof_format, .options = &import };
 	bool list_types = false;
 	const struct cli_option options[] = {
-		CLI_TEXT(0, "type", &type, "NAME", "the sample type (default: the profile's own)"),
 		CLI_FLAG(0, "list-types", &list_types, "list the sample types instead"),
 		CLI_FLAG(0, "list-labels", &import.labels.lists,
 		         "list the labels and their weights instead"),
-		CLI_FLAG(0, "lines", &import.lines, "add the file and line to each frame"),
 		CLI_LIST(0, "label-root", &import.labels.roots, "KEY",
 		         "make this label a root frame, KEY=VALUE"),
 		CLI_LIST(0, "where", &import.labels.where, "KEY=VALUE",
 		         "take only samples with this label"),
 		CLI_END,
 	};
-	struct cli *cli = cli_start(&about, options, argc, argv);
-	struct read_plan plan = cli_plan(&pprof_format, &import, &type);
+	struct cli *cli = cli_start_reading(&about, options, &plan, TO_CONVERT, argc, argv);
 	struct profile *profile;
 
 	for (size_t i = 0; i < import.labels.where.count; i++)
@@ -36,11 +33,15 @@ int main(int argc, char **argv)
 			          import.labels.where.items[i]);
 	if (list_types && import.labels.lists)
 		cli_usage(cli, "--list-types and --list-labels cannot both be used");
+	if ((list_types || import.labels.lists) &&
+	    (plan.samples.label_files || plan.samples.lines || name_options_are_used(&plan.names)))
+		cli_usage(cli,
+		          "a list has no frames for --label-files, --lines or the name options");
 	if (list_types) {
 		cli_check(cli, pprof_list_types(&cli->job, &cli_output(cli)->pending, &cli->error));
 		cli_finish(cli, EXIT_SUCCESS);
 	}
-	profile = cli_read_plan(cli, &cli->job, &plan, cli_new_profile(cli));
+	profile = cli_read(cli, &plan);
 	if (!import.labels.lists)
 		cli_finish_folded(cli, profile);
 	cli_sort(cli, profile);

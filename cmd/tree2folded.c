@@ -1,6 +1,5 @@
 /* tree2folded: print Pyroscope's trees as folded stacks. */
 #include "cli/profiles.h"
-#include "formats/pyroscope/pyroscope.h"
 
 static const struct about about = {
 	.name = "tree2folded",
@@ -10,8 +9,8 @@ static const struct about about = {
 
 int main(int argc, char **argv)
 {
+	static struct read_plan plan = { .format = &pyroscope_format };
 	const struct cli_option options[] = { CLI_END };
-	struct cli *cli = cli_start(&about, options, argc, argv);
 
-	cli_finish_folded(cli, cli_read(cli, &pyroscope_format, NULL));
+	cli_convert(&about, options, &plan, argc, argv);
 }

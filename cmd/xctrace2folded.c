@@ -1,7 +1,5 @@
 /* xctrace2folded: fold the time profile that Xcode's xctrace exports. */
 #include "cli/profiles.h"
-#include "formats/macos/macos.h"
-#include "profile/names.h"
 
 static const struct about about = {
 	.name = "xctrace2folded",
@@ -11,16 +9,8 @@ static const struct about about = {
 
 int main(int argc, char **argv)
 {
-	static struct macos_options macos;
-	struct name_options names = { 0 };
-	const struct cli_option options[] = {
-		CLI_FLAG(0, "by-thread", &macos.by_thread, "add the thread as a root frame"),
-		CLI_NAME_OPTIONS(&names),
-		CLI_END,
-	};
-	struct cli *cli = cli_start(&about, options, argc, argv);
-	struct profile *profile = cli_read(cli, &xctrace_format, &macos);
+	static struct read_plan plan = { .format = &xctrace_format };
+	const struct cli_option options[] = { CLI_END };
 
-	profile_tidy_names(profile, &names);
-	cli_finish_folded(cli, profile);
+	cli_convert(&about, options, &plan, argc, argv);
 }

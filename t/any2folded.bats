@@ -40,7 +40,7 @@ load helper
 	any2folded --type b maps | prints 'g 2'
 	any2folded maps 2>notes | prints 'f 1'
 	grep -q -- "map '@b' left out.*--type chooses" notes
-	refuses "no type 'cpu'; it has only space/bytes" any2folded --type cpu < <(printf '# space/bytes 0\na 1\n')
+	refuses "no type 'cpu'; it has space/bytes$" any2folded --type cpu < <(printf '# space/bytes 0\na 1\n')
 	refuses 'without its unit' any2folded --type space/bytes < <(printf '# space/bytes 0\na 1\n')
 	refuses 'without its unit' any2folded --type cpu/nanoseconds "$profile"
 }

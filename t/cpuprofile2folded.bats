@@ -29,8 +29,8 @@ profile() {
 	cpuprofile2folded "$V8/shop.heapprofile.gz" >out
 	head -n 1 out | prints '# inuse_space/bytes 0'
 	gzip -dc "$V8/shop.heapprofile.gz" | grep -o 'selfSize":[0-9]*' | tr : ' ' | total | prints "$(total <out)"
-	refuses 'heap profile, which has no times' cpuprofile2folded --weight=time "$V8/shop.heapprofile.gz"
-	refuses 'heap profile, which has no times' cpuprofile2folded --timeline "$V8/shop.heapprofile.gz"
+	refuses 'no type that is weighed in time.*heap' cpuprofile2folded --weight=time "$V8/shop.heapprofile.gz"
+	refuses 'has no times' cpuprofile2folded --timeline "$V8/shop.heapprofile.gz"
 }
 
 @test 'keys and nodes may come in any order, with parents in place of children' {
@@ -54,7 +54,7 @@ profile() {
 	profile '"startTime":10,"endTime":50' "${nodes[@]}" >hits
 	cpuprofile2folded hits | prints 'a 3' 'b 1'
 	cpuprofile2folded --weight=time hits | prints_stacks 'a 30' 'b 10'
-	refuses 'order is unknown' cpuprofile2folded --timeline hits
+	refuses 'hits has no times' cpuprofile2folded --timeline hits
 	refuses 'nor a length' cpuprofile2folded --weight=time < <(profile '' "${nodes[@]}")
 	refuses '2 samples but only 1 times' cpuprofile2folded --weight=time < <(profile '"samples":[2,3],"timeDeltas":[1]' "${nodes[@]}")
 }
@@ -94,7 +94,7 @@ profile() {
 }
 
 @test 'a cut file, or a value of the wrong kind, is an error at its line' {
-	refuses 'stdin:3: the JSON is damaged or truncated.*one whole profile' cpuprofile2folded < <(head -c 230 "$V8/parents")
+	refuses 'stdin:3: the JSON is damaged or truncated.*one whole V8 profile' cpuprofile2folded < <(head -c 230 "$V8/parents")
 	for members in '"samples":["1"]' '"samples":[-1]' '"samples":[[1]]' '"samples":[null]' '"samples":1' '"samples":[1e99]'; do
 		refuses "stdin:1: 'samples' has a value of the wrong" cpuprofile2folded < <(profile "$members" "$(node 1 a)")
 	done

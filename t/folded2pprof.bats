@@ -20,7 +20,7 @@ load support/pprof
 		--comment-file note --comment second --label host=web1 >out
 	decode <out | grep -qF 'strings: "from a file\n" strings: "second" time_nanos: 1500000000 duration_nanos: 2000000000 period_type { name: 1 unit: 2 } period: 100 comments: 6 comments: 7'
 	pprof2folded --type cpu --label-root host out | prints '# cpu/nanoseconds 0' 'host=web1;a 3'
-	refuses TYPE/UNIT folded2pprof --type cpu
+	refuses TYPE/UNIT folded2pprof --type cpu/
 	refuses KEY=VALUE folded2pprof --label host
 }
 

@@ -79,7 +79,9 @@ uneven_stacks() {
 	data <one.svg | folded-merge | cmp - expected
 	folded2svg --sort=weight input | data | folded-merge | cmp - expected
 	folded2svg -j 4 input | cmp - one.svg
-	folded2svg --flamechart expected | data | cmp - expected
+	sort -r expected >backward
+	folded2svg --flamechart backward | data | cmp - backward
+	refuses 'sorted by name.*--timeline' folded2svg --flamechart expected
 }
 
 @test 'past --max-frames, the widest frames stay, with their self and total, and stubs have the rest' {
@@ -124,9 +126,9 @@ uneven_stacks() {
 	awk 'length > 50000' graph.svg | grep -c '' | prints 1
 }
 
-@test 'a flame chart past its limit is refused, and one with many siblings stays small' {
+@test 'a flame chart takes a few bytes a run, and one with many siblings stays small' {
 	needs_plain_build
-	refuses 'limit of 5000000 stacks' capped 800000 folded2svg --flamechart <(yes $'a 1\nb 1' | head -n 5000001)
+	capped 200000 folded2svg --flamechart <(yes $'main;a 1\nmain;b 1' | head -n 2000000) | grep -c '2,000,000 samples in all, in the order of the input' | prints 1
 	awk 'BEGIN { for (i = 0; i < 100000; i++) print "a 1\na;b 1" }' | folded2svg --flamechart --max-frames 2 | data |
 		prints 'a 1' 'a;b 1' 'a;[omitted] 99999' 'a 99999'
 }

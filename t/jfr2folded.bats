@@ -27,9 +27,9 @@ overwrite() {
 	grep -q "event 'alloc' left out.*--event chooses): 60$" notes
 	grep -q "event 'lock' left out.*: 37$" notes
 	grep -q 'stackdepth.*: 12$' notes
-	grep -q '^Shop.größe𝒳;Shop.größe𝒳;' out
+	grep -q '^\[truncated\];Shop.größe𝒳;Shop.größe𝒳;' out
 	any2folded "$JDK17" | cmp - out
-	jfr2folded "$JDK25" | total | prints 36
+	jfr2folded --weight=samples "$JDK25" | total | prints 36
 }
 
 @test '--event chooses, and sets the unit' {
@@ -38,9 +38,9 @@ overwrite() {
 	prints <notes
 	jfr2folded -e alloc "$JDK17" >out
 	head -n 1 out | prints '# alloc_space/bytes 0'
-	total <out | prints 449321232
+	total <out | prints 419995344
 	any2folded --type alloc_space "$JDK17" | cmp - out
-	refuses "no event 'wall'; the input has 'cpu', 'alloc', 'lock'" jfr2folded -e wall "$JDK17"
+	refuses "no event 'wall'; it has 'cpu', 'alloc' in alloc_space/bytes, 'lock' in" jfr2folded -e wall "$JDK17"
 	refuses 'does not convert' jfr2folded -e alloc -e lock "$JDK17"
 }
 
@@ -51,7 +51,8 @@ overwrite() {
 }
 
 @test "async-profiler's native frames are bare, and its wall samples are weighed" {
-	jfr2folded "$DATA/jfr/async-profiler-wall.jfr.gz" >out
+	jfr2folded "$DATA/jfr/async-profiler-wall.jfr.gz" | sed -n 1p | prints '# wall/nanoseconds 0'
+	jfr2folded --weight=samples "$DATA/jfr/async-profiler-wall.jfr.gz" >out
 	total <out | prints 6980
 	grep -q '^clone3;start_thread;thread_native_entry;Thread::call_run;' out
 	grep -q ';demo.App$$Lambda.run;.*;java.lang.Thread.sleep;JVM_Sleep;' out
@@ -82,24 +83,24 @@ overwrite() {
 	tlabs="[('jdk.ObjectAllocationInNewTLAB', b'\1\1\2', 1), ('jdk.ObjectAllocationOutsideTLAB', b'\1\4\10', 1)]"
 	made "chunk(ONE, $tlabs, $types)" >tlabs
 	jfr2folded tlabs | prints '# alloc_space/bytes 0' 'f 6'
-	made "chunk(ONE, $tlabs + [('jdk.ObjectAllocationSample', b'\1\1\100', 1)], $types)" | jfr2folded | prints_stacks 'f 64'
+	made "chunk(ONE, $tlabs + [('jdk.ObjectAllocationSample', b'\1\1\100', 2)], $types)" | jfr2folded | prints_stacks 'f 64'
 	made "chunk(ONE, [('jdk.ThreadPark', b'\1\0' + varint(3 * 10**18), 1)], $types, 3 * 10**9)" | jfr2folded | prints_stacks 'f 1000000000000000000'
-	# A file without cpu samples adds nothing to one that has some.
-	jfr2folded tlabs "$JDK17" | cmp - <(jfr2folded "$JDK17")
+	refuses 'no unit, but tlabs is in alloc_space/bytes' jfr2folded tlabs "$JDK17"
 }
 
 @test 'a file without such events says what it has' {
-	made "chunk(ONE, [('a.Throw', b'\1', 3)], {**TYPES, 'a.Throw': 'stackTrace:*jdk.types.StackTrace'})" | jfr2folded 2>notes | prints_stacks
-	grep -q 'no cpu, wall, alloc or lock events, only 3 a.Throw' notes
+	made "chunk(ONE, [('a.Throw', b'\1', 3)], {**TYPES, 'a.Throw': 'stackTrace:*jdk.types.StackTrace'})" >throws
+	refuses "no event to take by default; it has 'a.Throw'" jfr2folded throws
+	jfr2folded -e a.Throw throws | prints 'f 3'
 }
 
 @test 'joined recordings give their sum, on any number of threads' {
 	gzip -dc "$JDK17" "$JDK25" "$JDK17" "$JDK25" >joined
-	jfr2folded "$JDK17" "$JDK25" "$JDK17" "$JDK25" >wanted
-	jfr2folded -j 1 <joined 2>notes | cmp - wanted
-	jfr2folded -j 3 < <(cat joined) 2>other-notes | cmp - wanted
+	jfr2folded --weight=samples "$JDK17" "$JDK25" "$JDK17" "$JDK25" >wanted
+	jfr2folded --weight=samples -j 1 <joined 2>notes | cmp - wanted
+	jfr2folded --weight=samples -j 3 < <(cat joined) 2>other-notes | cmp - wanted
 	cmp notes other-notes
-	cat "$JDK17" "$JDK25" "$JDK17" "$JDK25" | jfr2folded | cmp - wanted
+	cat "$JDK17" "$JDK25" "$JDK17" "$JDK25" | jfr2folded --weight=samples | cmp - wanted
 }
 
 @test 'chunks with the same types share no constants, and long varints are passed whole' {

@@ -14,6 +14,7 @@ documented() {
 		"$program" --list-options | cut -f 2 | sed 's/^/--/' | sort >own
 		{ documented "$program" || true; } | cat - common >listed
 		if grep -q -- --no-module own; then documented names >>listed; fi
+		documented samples | { grep -Fxf own || true; } >>listed
 		sort -u listed | diff - own
 	done
 }

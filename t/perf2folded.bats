@@ -52,7 +52,7 @@ sample() {
 	collapse two-events 2>notes | prints_stacks 'shop;main;price 1'
 	grep -q "two-events:5: samples of event 'cache-misses' left out" notes
 	collapse two-events --event cache-misses | prints_stacks 'shop;main;price 1'
-	refuses "no event 'x'; the input has 'cycles', 'cache-misses'" collapse two-events --event x
+	refuses "no event 'x'; it has cycles/count, cache-misses/count" collapse two-events --event x
 	sample f | sed 's/cycles:/cycles:u:/' | perf2folded --event cycles | prints_stacks 'shop;f 5'
 }
 
@@ -179,4 +179,17 @@ sample() {
 		perf2folded "$file" >expected
 		any2folded "$file" | cmp - expected
 	done
+}
+
+@test 'the default event is a clock, else cycles, wherever it stands' {
+	samples() { printf 'app 1 1.000001: 5 %s: \n\t1 f (/x)\n\n' "$@"; }
+	samples page-faults cycles:u | perf2folded | prints '# cycles/count 0' 'app;f 5'
+	samples cycles task-clock cpu-clock cpu-clock | perf2folded | prints '# cpu/nanoseconds 0' 'app;f 10'
+	samples page-faults branches | perf2folded | prints '# page-faults/count 0' 'app;f 5'
+}
+
+@test 'a pipe that ends inside a line is an error, although a file may lack its last newline' {
+	printf 'app 1 1.000001: \n\t1 leaf\n\t2 mai' >short
+	perf2folded <short | prints 'app;mai;leaf 1'
+	refuses 'stdin:3: the input ends inside this line' perf2folded < <(cat short)
 }

@@ -63,6 +63,6 @@ every_program_is_bounded() {
 	needs_plain_build
 	profile cpu ns 1 "locations { id: 1 $(repeat 'lines { function_id: 9 }') }
 		$(repeat 'locations { id: & address: & } samples { location_ids: [&, 1] values: 1 }')" >input
-	refuses 'input: .*limit of 100000000 frames' bounded pprof2folded input
-	refuses 'input: .*limit of 100000000 frames' bounded pprof-trim input
+	refuses 'input: .*limit of 100,000,000 frames' bounded pprof2folded input
+	refuses 'input: .*limit of 100,000,000 frames' bounded pprof-trim input
 }

@@ -9,7 +9,8 @@ READERS='folded-merge dtrace2folded perf2folded bpftrace2folded stackprof-clean'
 same_after() {
 	for program in $READERS; do
 		prepare "$program" 30
-		"$@" <input | "$program" | cmp - <("$program" input)
+		"$@" <input >saved
+		"$program" <saved | cmp - <("$program" input)
 	done
 }
 

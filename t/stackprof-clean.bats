@@ -147,7 +147,7 @@ dump() {
 	dump '1,1,1' >one
 	sed 's/wall/cpu/' one >cpu
 	sed 's/"interval": 10/"interval": 20/' one >slow
-	refuses 'cpu: its mode is cpu, but that of one is wall' stackprof-clean one cpu
+	refuses "cpu: it counts 'cpu', but one counts 'wall'" stackprof-clean one cpu
 	refuses 'slow: its interval is 20.*one is 10' stackprof-clean one slow
 	stackprof-clean --weight=time one slow | prints_stacks '<main> 30'
 	refuses 'one dump' stackprof-clean --json one slow

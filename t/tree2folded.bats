@@ -33,5 +33,5 @@ sys.stdout.buffer.write(b"\0\0\1" + b"\1f\0\1" * n + b"\1f\0\x80\x80\x20" + b"\1
 @test 'a stack that no line can hold is refused' {
 	python3 -c 'import sys
 sys.stdout.buffer.write(b"\0\0\1" + (b"\x80\x80\x40" + b"f" * (1 << 20) + b"\0\1") * 64 + b"\1g\1\0")' |
-		refuses 'stdin: .*a stack is longer than the limit of 64 MiB' tree2folded
+		refuses 'stdin: .*a stack.* passes the limit of 64 MiB' tree2folded
 }

@@ -65,15 +65,14 @@ in_unit() {
 	folded-diff --normalize cpu heap | prints '# space/bytes 0 0' 'a 5 5'
 }
 
-@test 'different types are mixed, and samples without a unit leave none; each gets a note' {
+@test 'different types are mixed, with a note, and samples without a unit fit no unit' {
 	in_unit cpu/ns 'a 2' >cpu
 	in_unit delay/ns 'a 5' >delay
 	echo 'a 1' >plain
 	for how in --threads=2 --sorted; do
 		folded-merge $how cpu delay 2>notes | prints '# mixed/ns 0' 'a 7'
 		grep -q 'delay: it measures delay, but cpu measures cpu' notes
-		folded-merge $how cpu plain 2>notes | prints 'a 3'
-		grep -q 'plain: it has no unit, but cpu is in cpu/ns' notes
+		refuses 'plain: it has no unit, but cpu is in cpu/ns.*folded-filter --type' folded-merge $how cpu plain
 		folded-merge $how cpu <(echo '# no samples') | prints '# cpu/ns 0' 'a 2'
 	done
 }

@@ -45,7 +45,7 @@ table() {
 	refuses DOCTYPE xctrace2folded < <(echo '<!DOCTYPE a [<!ENTITY b "c">]>' && table '&b;')
 	refuses 'limit of 64$' xctrace2folded < <(table "$(printf '<a>%.0s' {1..70})")
 	addresses="<text-addresses id=\"1\">$(printf '1 %.0s' {1..1100})</text-addresses>"
-	refuses 'limit of 1,000,000' xctrace2folded < <(table "<backtrace>$addresses$(printf '<text-addresses ref="1"/>%.0s' {1..1000})</backtrace>")
+	xctrace2folded < <(table "<row><weight>1</weight><backtrace>$addresses$(printf '<text-addresses ref="1"/>%.0s' {1..1000})</backtrace></row>") | tr -cd ';' | wc -c | prints 1101099
 	needs_plain_build
 	refuses 'limit of 64 MiB' capped 400000 xctrace2folded < <(printf '<trace-query-result a="' && tr '\0' x </dev/zero)
 }
@@ -63,4 +63,13 @@ table() {
 	refuses "the table 'tick'" xctrace2folded < <(table '<schema name="tick"/>')
 	cp "$SHOP" own.trace
 	xctrace2folded own.trace | cmp - <(xctrace2folded "$SHOP")
+}
+
+@test 'the CPU Profiler is weighed in cycles, and two tables of one run are not added' {
+	node() { echo "<node xpath='//trace-toc[1]/run[$1]/data[1]/table[$2]'><schema name='$3'/><row><$4>7</$4><backtrace><frame name='f'/></backtrace></row></node>" | tr "'" '"'; }
+	export_of() { echo "<trace-query-result>$*</trace-query-result>"; }
+	export_of "$(node 1 1 cpu-profile cycle-weight)" | any2folded | prints '# cycles/count 0' 'f 7'
+	export_of "$(node 1 1 time-profile weight)" "$(node 2 1 time-profile weight)" | xctrace2folded | prints '# cpu/nanoseconds 0' 'f 14'
+	refuses 'second table of one run.*table.2' xctrace2folded < <(export_of "$(node 1 1 time-profile weight)" "$(node 1 2 time-profile weight)")
+	refuses 'both time-profile and cpu-profile' xctrace2folded < <(export_of "$(node 1 1 time-profile weight)" "$(node 2 1 cpu-profile cycle-weight)")
 }

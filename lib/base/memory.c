@@ -76,6 +76,16 @@ void *memory_grow(void *items, size_t kept, size_t *capacity, size_t needed, siz
 	return block;
 }
 
+void *memory_resize(void *items, size_t count, size_t item_size)
+{
+	size_t size;
+
+	if (__builtin_mul_overflow(count, item_size, &size) ||
+	    !(items = realloc(items, MAX(size, 1))))
+		memory_exhausted();
+	return items;
+}
+
 void memory_sort(void *items, size_t count, size_t item_size,
                  int (*compare)(const void *, const void *))
 {

@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/compiler.h"
 
@@ -21,6 +22,9 @@ void *memory_zeroed(size_t count, size_t item_size) __attribute__((malloc, retur
 /* Returns `items` moved to a block of at least `needed` items, keeping the first `kept`. */
 void *memory_grow(void *items, size_t kept, size_t *capacity, size_t needed, size_t item_size)
 	__attribute__((returns_nonnull));
+
+/* realloc(), which can grow a very large block without holding two copies of it. */
+void *memory_resize(void *items, size_t count, size_t item_size) __attribute__((returns_nonnull));
 
 /* qsort() that accepts an empty array with no storage. */
 void memory_sort(void *items, size_t count, size_t item_size,
@@ -41,6 +45,13 @@ void memory_sort(void *items, size_t count, size_t item_size,
 #define ARRAY_PUSH(array, ...)                                                                     \
 	(ARRAY_RESERVE(array, 1), (array).items[(array).count] = (__VA_ARGS__),                    \
 	 (void)(array).count++)
+
+#define ARRAY_APPEND(array, from, added)                                                           \
+	(ARRAY_RESERVE(array, added),                                                              \
+	 (added) ? (void)memcpy((array).items + (array).count, from,                               \
+	                        (added) * sizeof *(array).items)                                   \
+	         : (void)0,                                                                        \
+	 (void)((array).count += (added)))
 
 #define ARRAY_LAST(array) ((array).items[(array).count - 1])
 #define ARRAY_SORT(array, compare)                                                                 \

@@ -79,40 +79,48 @@ void parallel_for(unsigned threads, size_t count, size_t grain,
 	parallel_run((unsigned)MIN(threads, (count + grain - 1) / grain), run_ranges, &ranges);
 }
 
-struct turns {
-	const struct pipeline *pipeline;
-	atomic_size_t next, turn;
-	atomic_bool stopped;
-	pthread_mutex_t mutex;
-	pthread_cond_t turned;
-};
+/* Few threads wait at a time, so one lock serves all turns. */
+static pthread_mutex_t turn_mutex = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t turn_passed = PTHREAD_COND_INITIALIZER;
 
-static void await_turn(struct turns *turns, size_t item)
+void turns_await(struct turns *turns, uint64_t number)
 {
-	for (int i = 0; i < PATIENCE && turns->turn != item; i++)
+	for (int i = 0; i < PATIENCE && turns->next != number; i++)
 		sched_yield();
-	pthread_mutex_lock(&turns->mutex);
-	while (turns->turn != item)
-		pthread_cond_wait(&turns->turned, &turns->mutex);
-	pthread_mutex_unlock(&turns->mutex);
+	pthread_mutex_lock(&turn_mutex);
+	while (turns->next != number)
+		pthread_cond_wait(&turn_passed, &turn_mutex);
+	pthread_mutex_unlock(&turn_mutex);
 }
 
-/* Takes the next item through both stages. Returns false if there is none. */
-static bool run_item(struct turns *turns, unsigned worker)
+void turns_pass(struct turns *turns)
 {
-	const struct pipeline *pipeline = turns->pipeline;
+	pthread_mutex_lock(&turn_mutex);
+	turns->next++;
+	pthread_cond_broadcast(&turn_passed);
+	pthread_mutex_unlock(&turn_mutex);
+}
+
+struct flow {
+	const struct pipeline *pipeline;
+	atomic_size_t next;
+	struct turns turns;
+	atomic_bool stopped;
+};
+
+/* Takes the next item through both stages. Returns false if there is none. */
+static bool run_item(struct flow *flow, unsigned worker)
+{
+	const struct pipeline *pipeline = flow->pipeline;
 	size_t item;
 
-	if (turns->stopped || (item = atomic_fetch_add(&turns->next, 1)) >= pipeline->count)
+	if (flow->stopped || (item = atomic_fetch_add(&flow->next, 1)) >= pipeline->count)
 		return false;
 	pipeline->prepare(pipeline->context, worker, item);
-	await_turn(turns, item);
-	if (!turns->stopped && !pipeline->deliver(pipeline->context, worker, item))
-		turns->stopped = true;
-	pthread_mutex_lock(&turns->mutex);
-	turns->turn = item + 1;
-	pthread_cond_broadcast(&turns->turned);
-	pthread_mutex_unlock(&turns->mutex);
+	turns_await(&flow->turns, item);
+	if (!flow->stopped && !pipeline->deliver(pipeline->context, worker, item))
+		flow->stopped = true;
+	turns_pass(&flow->turns);
 	return true;
 }
 
@@ -124,17 +132,13 @@ static void run_items(void *context, unsigned worker)
 
 bool parallel_pipeline(unsigned threads, const struct pipeline *pipeline)
 {
-	struct turns turns = {
-		.pipeline = pipeline,
-		.mutex = PTHREAD_MUTEX_INITIALIZER,
-		.turned = PTHREAD_COND_INITIALIZER,
-	};
+	struct flow flow = { .pipeline = pipeline };
 	size_t alone = MIN(pipeline->alone, pipeline->count);
 
-	for (size_t i = 0; i < alone && run_item(&turns, 0); i++)
+	for (size_t i = 0; i < alone && run_item(&flow, 0); i++)
 		;
-	parallel_run((unsigned)MIN(threads, pipeline->count - alone), run_items, &turns);
-	return !turns.stopped;
+	parallel_run((unsigned)MIN(threads, pipeline->count - alone), run_items, &flow);
+	return !flow.stopped;
 }
 
 void parallel_lock(pthread_mutex_t *mutex)

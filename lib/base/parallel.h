@@ -6,8 +6,10 @@
 #define BASE_PARALLEL_H
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #include "base/compiler.h"
 
@@ -35,6 +37,14 @@ struct pipeline {
 
 /* Returns false if deliver() failed for any item. */
 bool parallel_pipeline(unsigned threads, const struct pipeline *pipeline);
+
+/* Lets threads do one step each, in the order of their numbers. All zeros awaits number 0. */
+struct turns {
+	atomic_uint_least64_t next;
+};
+
+void turns_await(struct turns *turns, uint64_t number);
+void turns_pass(struct turns *turns);
 
 /* Locks a mutex that is held for less time than it takes to sleep and wake. */
 void parallel_lock(pthread_mutex_t *mutex);

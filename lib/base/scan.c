@@ -100,15 +100,15 @@ static AVX2 size_t count_avx2(struct span text, char byte)
 	uint64_t lanes[4];
 	size_t at = 0, count = 0;
 
-	/* Each byte of a tally counts one column of up to 255 vectors. */
+	/* Each byte of a note counts one column of up to 255 vectors. */
 	for (const size_t stretch = (size_t)255 * 32; at + stretch <= text.size; at += stretch) {
-		__m256i tally = zero;
+		__m256i note = zero;
 
 #pragma GCC unroll 5
 		for (size_t i = at; i < at + stretch; i += 32)
-			tally = _mm256_sub_epi8(tally,
-			                        _mm256_cmpeq_epi8(load(text.data + i), wanted));
-		sums = _mm256_add_epi64(sums, _mm256_sad_epu8(tally, zero));
+			note = _mm256_sub_epi8(note,
+			                       _mm256_cmpeq_epi8(load(text.data + i), wanted));
+		sums = _mm256_add_epi64(sums, _mm256_sad_epu8(note, zero));
 	}
 	for (; at < text.size; at += 64)
 		count += (size_t)_mm_popcnt_u64(matches(text, at, wanted));

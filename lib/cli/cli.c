@@ -17,6 +17,7 @@
 #include "cli/progress.h"
 #include "io/temporary.h"
 
+#define MOST_GROUPS 4
 #define USUAL_COLUMNS 80
 #define TINY_INPUT (16 * KIB)
 /* Each thread has a stack, buffers, and its own table of names. */
@@ -67,7 +68,7 @@ void cli_say(const struct cli *cli, const char *format, ...)
 	say(cli, &what);
 }
 
-static void print_note(const struct cli *cli, struct tally *note)
+static void print_note(const struct cli *cli, struct note *note)
 {
 	struct buffer line = { 0 };
 
@@ -87,7 +88,7 @@ static void print_note(const struct cli *cli, struct tally *note)
 
 static void print_notes(struct cli *cli)
 {
-	tallies_sort(&cli->notes);
+	notes_sort(&cli->notes);
 	for (size_t i = 0; i < cli->notes.list.count; i++)
 		print_note(cli, &cli->notes.list.items[i]);
 }
@@ -209,8 +210,31 @@ static unsigned choose_threads(const struct cli *cli, uint64_t wanted)
 	return (unsigned)MIN(wanted, most);
 }
 
+static _Noreturn void describe_program(struct cli *cli, const struct option_group *groups,
+                                       bool help, bool version)
+{
+	struct buffer *out = &cli->output.pending;
+
+	cli->output_path = NULL;
+	cli_output(cli);
+	if (help)
+		help_add(out, cli->about, groups);
+	else if (version)
+		buffer_printf(out, "%s (foldutils) %s\n", cli->about->name, FOLDUTILS_VERSION);
+	else
+		for (; groups->options; groups++)
+			help_add_table(out, groups->options);
+	cli_finish(cli, EXIT_SUCCESS);
+}
+
 struct cli *cli_start(const struct about *about, const struct cli_option *options, int argc,
                       char **argv)
+{
+	return cli_start_with(about, options, &(const struct option_group){ 0 }, argc, argv);
+}
+
+struct cli *cli_start_with(const struct about *about, const struct cli_option *options,
+                           const struct option_group *shared, int argc, char **argv)
 {
 	static struct cli only;
 	struct cli *cli = &only;
@@ -233,26 +257,17 @@ struct cli *cli_start(const struct about *about, const struct cli_option *option
 		CLI_FLAG(0, "list-options", &table, "print the options as a table, for completion"),
 		CLI_END,
 	};
-	const struct cli_option *const tables[] = { options, common, NULL };
+	struct option_group groups[MOST_GROUPS + 1] = { { NULL, options } }, *last = groups + 1;
 
+	while (shared->options)
+		*last++ = *shared++;
+	*last = (struct option_group){ "Common (foldutils(7))", common };
 	prepare_process(about);
 	cli->about = about;
-	if (!options_parse(tables, argc, argv, &cli->line, &cli->error))
+	if (!options_parse(groups, argc, argv, &cli->line, &cli->error))
 		cli_usage(cli, "%s", cli->error.message);
-	if (help || version || table) {
-		struct buffer *out = &cli->output.pending;
-
-		cli->output_path = NULL;
-		cli_output(cli);
-		if (help)
-			help_add(out, about, options, common);
-		else if (version)
-			buffer_printf(out, "%s (foldutils) %s\n", about->name, FOLDUTILS_VERSION);
-		else
-			for (size_t i = 0; tables[i]; i++)
-				help_add_table(out, tables[i]);
-		cli_finish(cli, EXIT_SUCCESS);
-	}
+	if (help || version || table)
+		describe_program(cli, groups, help, version);
 	if (cli->output_path && !*cli->output_path)
 		cli_usage(cli, "-o needs the name of a file, not an empty string");
 	cli->paths.output = output_is_stdout(cli->output_path) ? NULL : cli->output_path;

@@ -27,13 +27,17 @@ struct cli {
 	struct buffer listed_names;
 	const char *output_path;
 	struct output output;
-	struct tallies notes;
+	struct notes notes;
 	ARRAY(void *) owned;
 };
 
 /* Parses the command line and lists the inputs. Exits after --help or a mistake. */
 struct cli *cli_start(const struct about *about, const struct cli_option *options, int argc,
                       char **argv);
+
+/* The same with up to two `shared` groups of options, which end with one of zeros. */
+struct cli *cli_start_with(const struct about *about, const struct cli_option *options,
+                           const struct option_group *shared, int argc, char **argv);
 
 /* Returns `block`, which now lasts until the program ends: freeing it first would waste time. */
 void *cli_own(struct cli *cli, void *block);

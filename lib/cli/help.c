@@ -6,8 +6,7 @@
 static void add_value(struct buffer *out, const struct cli_option *option)
 {
 	if (option->value)
-		buffer_printf(out, "%c%s", option->parse == option_choice ? '=' : ' ',
-		              option->value);
+		buffer_printf(out, "%c%s", strchr(option->value, '|') ? '=' : ' ', option->value);
 }
 
 static void add_option(struct buffer *out, const struct cli_option *option)
@@ -24,13 +23,13 @@ static void add_option(struct buffer *out, const struct cli_option *option)
 	              option->help);
 }
 
-static void add_brief_options(struct buffer *out, const struct cli_option *options)
+static void add_brief_options(struct buffer *out, const struct option_group *group)
 {
 	struct buffer word = { 0 };
 	size_t line_start = out->size;
 
-	buffer_add(out, SPAN("Common (foldutils(7)):"));
-	for (const struct cli_option *option = options; option->name; option++) {
+	buffer_printf(out, "%s:", group->title);
+	for (const struct cli_option *option = group->options; option->name; option++) {
 		word.size = 0;
 		if (option->letter && option->value)
 			buffer_printf(&word, "  -%c", option->letter);
@@ -43,18 +42,20 @@ static void add_brief_options(struct buffer *out, const struct cli_option *optio
 		}
 		buffer_add(out, buffer_span(&word));
 	}
+	buffer_add_char(out, '\n');
 	buffer_release(&word);
 }
 
-void help_add(struct buffer *out, const struct about *about, const struct cli_option *own,
-              const struct cli_option *common)
+void help_add(struct buffer *out, const struct about *about, const struct option_group *groups)
 {
 	buffer_printf(out, "Usage: %s [OPTION]... %s\n%s\n\n", about->name,
 	              about->operands ? about->operands : "[FILE|DIR]...", about->summary);
-	for (const struct cli_option *option = own; option->name; option++)
+	for (const struct cli_option *option = groups->options; option->name; option++)
 		add_option(out, option);
-	add_brief_options(out, common);
-	buffer_printf(out, "\n\nExample:\n  %s\n", about->example);
+	while ((++groups)->options)
+		if (groups->options->name)
+			add_brief_options(out, groups);
+	buffer_printf(out, "\nExample:\n  %s\n", about->example);
 }
 
 void help_add_table(struct buffer *out, const struct cli_option *options)

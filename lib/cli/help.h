@@ -12,9 +12,8 @@ struct about {
 	bool takes_empty_files; /* in a directory, where they are otherwise passed over */
 };
 
-/* `own` options get a line each; the `common` ones are only named. */
-void help_add(struct buffer *out, const struct about *about, const struct cli_option *own,
-              const struct cli_option *common);
+/* The options of the first group get a line each; the others are only named. */
+void help_add(struct buffer *out, const struct about *about, const struct option_group *groups);
 
 /* One line an option, for making completions: letter, name, value and help, separated by tabs. */
 void help_add_table(struct buffer *out, const struct cli_option *options);

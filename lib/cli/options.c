@@ -110,19 +110,34 @@ bool option_choice(const struct cli_option *option, const char *value, struct er
 }
 
 struct parsing {
-	const struct cli_option *const *tables;
+	const struct option_group *groups;
 	char **next, **end;
 	struct command_line *line;
 	struct error *error;
 };
 
-/* Finds an option by its letter, or by its name if `letter` is 0. */
-static const struct cli_option *find(const struct parsing *parsing, char letter, struct span name)
+const struct cli_option *options_find(const struct cli_option *table, struct span name)
 {
-	for (const struct cli_option *const *table = parsing->tables; *table; table++)
-		for (const struct cli_option *option = *table; option->name; option++)
-			if (letter ? option->letter == letter
-			           : span_equal(span_of(option->name), name))
+	for (; table->name; table++)
+		if (span_equal(span_of(table->name), name))
+			return table;
+	return NULL;
+}
+
+static const struct cli_option *find_name(const struct parsing *parsing, struct span name)
+{
+	const struct cli_option *option = NULL;
+
+	for (const struct option_group *group = parsing->groups; !option && group->options; group++)
+		option = options_find(group->options, name);
+	return option;
+}
+
+static const struct cli_option *find_letter(const struct parsing *parsing, char letter)
+{
+	for (const struct option_group *group = parsing->groups; group->options; group++)
+		for (const struct cli_option *option = group->options; option->name; option++)
+			if (option->letter == letter)
 				return option;
 	return NULL;
 }
@@ -151,7 +166,7 @@ static bool parse_long(struct parsing *parsing, const char *argument)
 {
 	const char *equals = strchr(argument, '=');
 	struct span name = equals ? span_between(argument, equals) : span_of(argument);
-	const struct cli_option *option = find(parsing, 0, name);
+	const struct cli_option *option = find_name(parsing, name);
 
 	if (!option)
 		return FAIL(parsing->error, "unknown option --%s", EXCERPT(name));
@@ -161,7 +176,7 @@ static bool parse_long(struct parsing *parsing, const char *argument)
 static bool parse_letters(struct parsing *parsing, const char *letters)
 {
 	for (; *letters; letters++) {
-		const struct cli_option *option = find(parsing, *letters, SPAN(""));
+		const struct cli_option *option = find_letter(parsing, *letters);
 
 		if (!option)
 			return FAIL(parsing->error, "unknown option -%c", *letters);
@@ -173,10 +188,10 @@ static bool parse_letters(struct parsing *parsing, const char *letters)
 	return true;
 }
 
-bool options_parse(const struct cli_option *const *tables, int argc, char **argv,
+bool options_parse(const struct option_group *groups, int argc, char **argv,
                    struct command_line *line, struct error *error)
 {
-	struct parsing parsing = { tables, argv + MIN(argc, 1), argv + argc, line, error };
+	struct parsing parsing = { groups, argv + MIN(argc, 1), argv + argc, line, error };
 	bool only_operands = false, ok = true;
 
 	while (ok && parsing.next < parsing.end) {

@@ -48,27 +48,27 @@ option_parser option_flag, option_count, option_ordinal, option_number, option_p
 
 /* clang-format on */
 
-/* Options of the collapsers and of folded-filter; `names` points to a `struct name_options`. */
-#define CLI_NAME_OPTIONS(names)                                                                    \
-	CLI_FLAG(0, "no-module", &(names)->no_module, "drop module` from names"),                  \
-		CLI_FLAG(0, "no-args", &(names)->no_args, "drop argument lists from names"),       \
-		CLI_FLAG(0, "no-templates", &(names)->no_templates,                                \
-	                 "drop <...> lists from names"),                                           \
-		CLI_FLAG(0, "rust", &(names)->rust, "decode Rust's escapes and drop its hashes"),  \
-		CLI_FLAG(0, "java", &(names)->java, "split inline chains and tidy class names")
-
 /* The option of the programs whose input may not say what it measures. */
 #define CLI_UNIT_OPTION(target)                                                                    \
 	CLI_OPTION(option_unit, struct unit, 0, "type", target, "TYPE/UNIT",                       \
 	           "say what the weights are, as in cpu/nanoseconds")
+
+/* Options that many programs share. Help lists only their names, after the title. */
+struct option_group {
+	const char *title;
+	const struct cli_option *options;
+};
+
+/* The row of `table` that has this name, or NULL. */
+const struct cli_option *options_find(const struct cli_option *table, struct span name);
 
 struct command_line {
 	struct string_list operands;
 	ARRAY(const void *) given; /* the target of each option used */
 };
 
-/* Parses `argv` by the NULL-terminated list of `tables`. Options and operands may mix. */
-MUST_CHECK bool options_parse(const struct cli_option *const *tables, int argc, char **argv,
+/* Parses `argv` by `groups`, which end with one of zeros. Options and operands may mix. */
+MUST_CHECK bool options_parse(const struct option_group *groups, int argc, char **argv,
                               struct command_line *line, struct error *error);
 
 #endif

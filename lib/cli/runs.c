@@ -1,6 +1,5 @@
 #include "cli/runs.h"
 
-#include "cli/any.h"
 #include "ops/regression.h"
 
 #define EMPTY_RUN "the input is empty; an earlier command may have failed, so record this run again"
@@ -9,14 +8,14 @@
 struct slot {
 	struct profile profile;
 	struct ranking ranking;
-	struct tallies notes;
+	struct notes notes;
 	struct error error;
 	bool ok;
 };
 
 struct reading {
 	struct cli *cli;
-	struct read_plan plan;
+	const struct read_plan *plan;
 	struct runs *runs;
 	struct agreement agreement;
 	struct slot *slots;
@@ -35,29 +34,9 @@ static void read_run(void *context, unsigned worker, size_t file)
 	job.notes = &slot->notes;
 	job.allows_empty = true;
 	slot->profile = (struct profile){ .threads = job.threads };
-	slot->ok = read_profile(&job, &reading->plan, &slot->profile, &slot->error);
+	slot->ok = read_profile(&job, reading->plan, &slot->profile, &slot->error);
 	if (slot->ok)
 		ranking_init(&slot->ranking, &slot->profile, RANK_ALL, NULL);
-}
-
-/* Other programs go on with a note in the last two cases, but a gate would then pass on nonsense.
- */
-static bool check_unit(struct agreement *agreement, const struct unit *unit, const char *name,
-                       struct error *error)
-{
-	if (!agreement_add(agreement, unit, name, true, error))
-		return false;
-	if (agreement->first && agreement->unitless)
-		return FAIL(
-			error,
-			"%s: it has no unit, but %s is in %s; record both alike, or declare the unit with folded-filter --type",
-			agreement->unitless, agreement->first, UNIT_TEXT(&agreement->first_unit));
-	if (agreement->other_type)
-		return FAIL(
-			error,
-			"%s: it is in %s, but %s is in %s; all runs must measure the same thing",
-			name, UNIT_TEXT(unit), agreement->first, UNIT_TEXT(&agreement->first_unit));
-	return true;
 }
 
 static bool keep_run(void *context, unsigned worker, size_t file)
@@ -68,7 +47,7 @@ static bool keep_run(void *context, unsigned worker, size_t file)
 	const char *name = job_position(&cli->job, file, 0).name;
 	bool was_skipped = cli->job.lenient && slot->profile.had_no_input && slot->notes.list.count;
 
-	tallies_absorb(&cli->notes, &slot->notes);
+	notes_absorb(&cli->notes, &slot->notes);
 	if (!slot->ok) {
 		cli->error = slot->error;
 		return false;
@@ -79,7 +58,7 @@ static bool keep_run(void *context, unsigned worker, size_t file)
 		return FAIL(&cli->error, "%s: " EMPTY_RUN, name);
 	if (slot->ranking.now.total <= 0)
 		return FAIL(&cli->error, "%s: the total of a run must be above zero", name);
-	if (!check_unit(&reading->agreement, &slot->profile.unit, name, &cli->error))
+	if (!agreement_add(&reading->agreement, &slot->profile.unit, name, true, &cli->error))
 		return false;
 	runs_add(reading->runs, &slot->ranking);
 	reading->runs->before_count += file < cli->operands.items[0].end;
@@ -94,10 +73,11 @@ static void check_count(struct cli *cli, size_t side, size_t count)
 		        input_name(cli->operands.items[side].name), count, LEAST_RUNS);
 }
 
-void cli_read_runs(struct cli *cli, const char *type, struct runs *runs)
+void cli_read_runs(struct cli *cli, const struct read_plan *plan, struct runs *runs)
 {
 	struct reading reading = { .cli = cli,
-		                   .plan = cli_any_plan(&type),
+		                   .plan = plan,
+		                   .agreement.mixing = MIX_NOTHING,
 		                   .runs = runs,
 		                   .slots = memory_zeroed(cli->job.threads, sizeof(struct slot)) };
 	struct pipeline pipeline = { .count = cli->job.files.count,

@@ -4,11 +4,12 @@
 
 #include "cli/cli.h"
 #include "ops/runs.h"
+#include "read/reader.h"
 
 /*
- * Reads each file of the two operands, in any format, as one run. `type` may be NULL. Exits if a
+ * Reads each file of the two operands, in any format, as one run. Exits if a
  * run is empty, if the runs do not all measure the same thing, or if a side has too few.
  */
-void cli_read_runs(struct cli *cli, const char *type, struct runs *runs);
+void cli_read_runs(struct cli *cli, const struct read_plan *plan, struct runs *runs);
 
 #endif

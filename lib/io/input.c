@@ -232,6 +232,11 @@ struct span input_head(const struct input *input)
 	return (struct span){ input->head, input->head_size };
 }
 
+bool input_is_pipe(const struct input *input)
+{
+	return input->size < 0;
+}
+
 uint64_t input_known_size(const struct input *input)
 {
 	return !input->codec && input->size > 0 ? (uint64_t)input->size : 0;

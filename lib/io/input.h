@@ -30,6 +30,9 @@ struct span input_head(const struct input *input);
 /* How many bytes there are in all, if that is known without reading them; else 0. */
 uint64_t input_known_size(const struct input *input);
 
+/* True for a pipe, or anything else that is no regular file. */
+bool input_is_pipe(const struct input *input);
+
 /* Reads `size` bytes. `*got` is less only at the end. */
 MUST_CHECK bool input_read(struct input *input, char *into, size_t size, size_t *got,
                            struct error *error);

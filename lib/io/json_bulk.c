@@ -1,45 +1,38 @@
 /*
- * The text is cut into pieces at places that look like the start of an item, and each is parsed as
- * an array of its own. A piece counts only if it and all before it turn out to be whole items.
+ * The text is cut into blocks at places that look like the start of an item, and each is parsed as
+ * an array of its own. A block counts only if it and all before it turn out to be whole items.
  */
 #include "io/json_bulk.h"
 
 #include "base/arena.h"
 #include "base/parallel.h"
-#include "base/word.h"
-#include "io/json_parser.h"
 
-#define PIECE (64 * KIB)
+#define BLOCK_SIZE (64 * KIB)
 /* A cut is looked for only this far, so that text without any costs little. */
 #define CUT_RANGE (16 * KIB)
 
-struct token {
-	struct span text;
-	enum json_token kind;
-	uint32_t end; /* in its piece */
+/* One call of the reader. */
+struct call {
+	struct json_value value;
+	uint32_t integers; /* how many of the block's it gets in place of that value */
+	uint32_t end;      /* of the value in the block's text */
 };
 
-struct piece {
-	_Alignas(64) bool is_wanted; /* each worker's is on its own cache line */
+struct block {
+	_Alignas(64) struct span text; /* each worker's is on its own cache line */
 	bool is_whole;
-	struct span text;
-	ARRAY(int64_t) values;
-
-	/* The rest is for objects. */
-	yajl_handle parser;
-	ARRAY(struct token) tokens;
-	struct arena copies; /* of the tokens that are not in the text as they are */
-	size_t depth;
+	const struct json_parser *parser;
+	ARRAY(struct call) calls;
+	ARRAY(int64_t) integers;
+	struct arena copies; /* of the bytes that are not in the text as they are */
 };
 
-struct taking {
-	const struct json_handler *handler;
-	void *context;
-	enum json_bulk kind;
+struct bulk {
+	const struct json_parser *parser;
 	struct span text;
 	size_t taken;
 	bool failed;
-	struct piece pieces[MAX_THREADS];
+	struct block blocks[MAX_THREADS];
 };
 
 static bool skip_token(struct span *text, struct span token)
@@ -48,163 +41,151 @@ static bool skip_token(struct span *text, struct span token)
 	return span_skip(text, token);
 }
 
-const char *json_find_item(struct span text, enum json_bulk kind)
+const char *json_find_item(const struct json_parser *parser, struct span text)
 {
+	struct span start = buffer_span(&parser->item_start);
 	const char *comma;
 
 	while ((comma = memchr(text.data, ',', text.size))) {
 		text = span_between(comma + 1, span_end(text));
-		if (kind != JSON_OBJECTS ||
-		    (skip_token(&text, SPAN("{")) && skip_token(&text, SPAN("\"id\""))))
+		if (skip_token(&text, span_head(start, 1)) &&
+		    skip_token(&text, span_after(start, 1)))
 			return comma + 1;
 	}
 	return NULL;
 }
 
-/* The text of the piece at `index`, which is empty if a cut is lacking. */
-static struct span cut_piece(const struct taking *taking, size_t index)
+/* The text of the block at `index`, which is empty if a cut is lacking. */
+static struct span cut_block(const struct bulk *bulk, size_t index)
 {
-	struct span from = span_after(taking->text, index * PIECE);
+	struct span from = span_after(bulk->text, index * BLOCK_SIZE);
 	const char *start =
-		index ? json_find_item(span_head(from, CUT_RANGE), taking->kind) : from.data;
+		index ? json_find_item(bulk->parser, span_head(from, CUT_RANGE)) : from.data;
 	const char *end =
-		json_find_item(span_head(span_after(from, PIECE), CUT_RANGE), taking->kind);
+		json_find_item(bulk->parser, span_head(span_after(from, BLOCK_SIZE), CUT_RANGE));
 
 	return start && end ? span_between(start, end) : SPAN("");
 }
 
-static bool parses(yajl_handle parser, struct span text)
+static struct span keep(struct block *block, struct span bytes)
+{
+	return bytes.size && (uintptr_t)bytes.data - (uintptr_t)block->text.data >= block->text.size
+	               ? arena_copy(&block->copies, bytes)
+	               : bytes;
+}
+
+/* Stops at the end of the array, which is for the caller's parser to see. */
+static bool keep_value(void *context, const struct json_value *value)
+{
+	struct block *block = context;
+	struct call call = { *value, 0, (uint32_t)yajl_get_bytes_consumed(block->parser->yajl) };
+
+	if (value->token >= JSON_TEXT)
+		call.value.text = keep(block, value->text);
+	if (value->key.data == block->parser->matcher.key.data)
+		call.value.key = keep(block, value->key);
+	ARRAY_PUSH(block->calls, call);
+	return json_parser_depth(block->parser) != 0;
+}
+
+static bool keep_integers(void *context, uint8_t id, const int64_t *values, size_t count)
+{
+	struct block *block = context;
+
+	ARRAY_PUSH(block->calls, (struct call){ .value.id = id, .integers = (uint32_t)count });
+	ARRAY_APPEND(block->integers, values, count);
+	return true;
+}
+
+static bool parses(struct json_parser *parser, struct span text)
 {
 	return json_parser_feed(parser, text) == yajl_status_ok;
 }
 
-static int on_integer(void *context, const char *text, size_t size)
+/* An array is put round the items. One more can open inside it only if they ended at a comma. */
+static bool parse_items(struct json_parser *parser, const struct json_path *array, struct span text)
 {
-	struct piece *piece = context;
+	struct json_matcher *matcher = &parser->matcher;
 
-	return !piece->is_wanted || json_integer((struct span){ text, size },
-	                                         &piece->values.items[piece->values.count++]);
+	matcher->next = NULL;
+	if (!parses(parser, SPAN("[")))
+		return false;
+	matcher->other_depth = 0;
+	json_matcher_enter(matcher, array);
+	if (!parses(parser, text) || json_parser_depth(parser) != 1 || !json_match_flush(matcher))
+		return false;
+	matcher->next = NULL;
+	return parses(parser, SPAN("[")) && json_parser_depth(parser) == 2;
 }
 
-/* True if `text` may hold nothing but numbers. yajl checks that they are well formed. */
-static bool has_only_numbers(struct span text)
+static void parse_block(void *context, unsigned worker, size_t index)
 {
-	uint64_t others = 0;
+	struct bulk *bulk = context;
+	struct block *block = &bulk->blocks[worker];
+	struct json_reader keeper = *bulk->parser->matcher.reader;
+	struct json_parser parser;
+	struct error ignored; /* The caller's parser meets it again. */
 
-	for (size_t at = 0; at + WORD_SIZE <= text.size; at += WORD_SIZE)
-		others |= word_load(text.data + at);
-	for (size_t at = text.size - text.size % WORD_SIZE; at < text.size; at++)
-		others |= (uint8_t)text.data[at];
-	/* Brackets, braces and letters all have this bit, and digits, signs and blanks do not. */
-	return !(others & EVERY_BYTE(0x40U)) && !span_has(text, '"');
+	keeper.nesting_limit -= bulk->parser->long_depth - 1;
+	keeper.take = keep_value;
+	keeper.take_integers = keep_integers;
+	keeper.context = block;
+	keeper.error = &ignored;
+	block->calls.count = block->integers.count = 0;
+	arena_reset(&block->copies);
+	block->text = cut_block(bulk, index);
+	block->parser = &parser;
+	json_parser_init(&parser, &keeper);
+	block->is_whole =
+		block->text.size && parse_items(&parser, bulk->parser->long_array, block->text);
+	json_parser_release(&parser);
+	block->parser = NULL;
 }
 
-static bool parse_integers(struct piece *piece)
+static bool give_block(void *context, unsigned worker, size_t index)
 {
-	static const yajl_callbacks callbacks = { .yajl_number = on_integer };
-	yajl_handle parser = json_parser_new(&callbacks, piece);
-	bool ok;
+	struct bulk *bulk = context;
+	const struct json_reader *reader = bulk->parser->matcher.reader;
+	const struct block *block = &bulk->blocks[worker];
+	size_t integers = 0;
 
-	piece->values.count = 0;
-	ARRAY_RESERVE(piece->values, piece->text.size / 2 + 1);
-	ok = has_only_numbers(piece->text) && parses(parser, SPAN("[")) &&
-	     parses(parser, piece->text);
-	yajl_free(parser);
-	return ok;
-}
+	(void)index;
+	if (!block->is_whole)
+		return false;
+	for (size_t i = 0; i < block->calls.count; i++) {
+		const struct call *call = &block->calls.items[i];
 
-/* Stops at the end of the array, which is for the caller's parser to see. */
-static bool keep_token(void *context, enum json_token kind, struct span text)
-{
-	struct piece *piece = context;
-
-	if (kind == JSON_OPEN)
-		piece->depth++;
-	else if (kind == JSON_CLOSE)
-		piece->depth--;
-	else if ((uintptr_t)text.data - (uintptr_t)piece->text.data >= piece->text.size)
-		text = arena_copy(&piece->copies, text);
-	ARRAY_PUSH(piece->tokens,
-	           (struct token){ text, kind, (uint32_t)yajl_get_bytes_consumed(piece->parser) });
-	return piece->depth != 0;
-}
-
-/* An array is put round the items. Its last one opens only where one of theirs could. */
-static bool parse_objects(struct piece *piece)
-{
-	struct json_sink sink = { keep_token, piece };
-	bool ok;
-
-	piece->parser = json_parser_new(&json_sink_callbacks, &sink);
-	piece->tokens.count = piece->depth = 0;
-	arena_reset(&piece->copies);
-	ok = parses(piece->parser, SPAN("[")) && parses(piece->parser, piece->text) &&
-	     piece->depth == 1 && parses(piece->parser, SPAN("{")) && piece->depth == 2;
-	yajl_free(piece->parser);
-	return ok;
-}
-
-static void parse_piece(void *context, unsigned worker, size_t index)
-{
-	struct taking *taking = context;
-	struct piece *piece = &taking->pieces[worker];
-
-	piece->is_wanted = taking->kind != JSON_IGNORED_INTEGERS;
-	piece->text = cut_piece(taking, index);
-	piece->is_whole = piece->text.size &&
-	                  (taking->kind == JSON_OBJECTS ? parse_objects : parse_integers)(piece);
-}
-
-/* The first token and the last are those that parse_objects() added. */
-static bool give_objects(struct taking *taking, const struct piece *piece)
-{
-	for (size_t i = 1; i < piece->tokens.count - 1; i++) {
-		const struct token *token = &piece->tokens.items[i];
-
-		if (!taking->handler->take(taking->context, token->kind, token->text)) {
-			taking->taken += token->end;
+		bulk->failed = call->integers
+		                       ? !reader->take_integers(reader->context, call->value.id,
+		                                                block->integers.items + integers,
+		                                                call->integers)
+		                       : !reader->take(reader->context, &call->value);
+		integers += call->integers;
+		if (bulk->failed) {
+			bulk->taken += call->end;
 			return false;
 		}
 	}
+	bulk->taken += block->text.size;
 	return true;
 }
 
-static bool give_piece(void *context, unsigned worker, size_t index)
+bool json_take_items(const struct json_parser *parser, struct span text, unsigned threads,
+                     size_t *taken)
 {
-	struct taking *taking = context;
-	const struct piece *piece = &taking->pieces[worker];
-
-	(void)index;
-	if (!piece->is_whole)
-		return false;
-	taking->failed =
-		taking->kind == JSON_OBJECTS
-			? !give_objects(taking, piece)
-			: !taking->handler->take_integers(taking->context, piece->values.items,
-	                                                  piece->values.count);
-	if (!taking->failed)
-		taking->taken += piece->text.size;
-	return !taking->failed;
-}
-
-bool json_take_items(const struct json_handler *handler, void *context, enum json_bulk kind,
-                     struct span text, unsigned threads, size_t *taken)
-{
-	struct taking taking = {
-		.handler = handler, .context = context, .kind = kind, .text = text
-	};
-	struct pipeline pipeline = { .count = text.size / PIECE,
+	struct bulk bulk = { .parser = parser, .text = text };
+	struct pipeline pipeline = { .count = text.size / BLOCK_SIZE,
 		                     .alone = 1,
-		                     .prepare = parse_piece,
-		                     .deliver = give_piece,
-		                     .context = &taking };
+		                     .prepare = parse_block,
+		                     .deliver = give_block,
+		                     .context = &bulk };
 
 	parallel_pipeline(threads, &pipeline);
 	for (size_t i = 0; i < MAX_THREADS; i++) {
-		ARRAY_RELEASE(taking.pieces[i].values);
-		ARRAY_RELEASE(taking.pieces[i].tokens);
-		arena_release(&taking.pieces[i].copies);
+		ARRAY_RELEASE(bulk.blocks[i].calls);
+		ARRAY_RELEASE(bulk.blocks[i].integers);
+		arena_release(&bulk.blocks[i].copies);
 	}
-	*taken = taking.taken;
-	return !taking.failed;
+	*taken = bulk.taken;
+	return !bulk.failed;
 }

@@ -1,25 +1,38 @@
-/* What the two halves of the JSON reader share: yajl, set up to give tokens to one function. */
+/* yajl, set up to feed a matcher. */
 #ifndef IO_JSON_PARSER_H
 #define IO_JSON_PARSER_H
 
 #include <yajl/yajl_parse.h>
 
-#include "io/json.h"
+#include "io/json_paths.h"
 
-struct json_sink {
-	json_token_fn *take;
-	void *context;
+struct json_parser {
+	yajl_handle yajl;
+	bool has_moved; /* a token has ended since this was cleared */
+
+	/* How the first item of the open long array starts, as in `{"id"`; the others likely do
+	 * too. */
+	const struct json_path *long_array; /* NULL if none is open */
+	size_t long_depth;
+	struct buffer item_start;
+	bool knows_item_start;
+
+	struct json_matcher matcher;
 };
 
-/* A parser that takes any bytes in strings, and cannot run out of memory. For yajl_free(). */
-yajl_handle json_parser_new(const yajl_callbacks *callbacks, void *context);
+/* The parser takes any bytes in strings. It must not be moved. */
+void json_parser_init(struct json_parser *parser, const struct json_reader *reader);
+void json_parser_release(struct json_parser *parser);
 
-/* Callbacks whose context is a sink. */
-extern const yajl_callbacks json_sink_callbacks;
-
-static inline yajl_status json_parser_feed(yajl_handle parser, struct span text)
+static inline yajl_status json_parser_feed(struct json_parser *parser, struct span text)
 {
-	return yajl_parse(parser, (const unsigned char *)text.data, text.size);
+	return yajl_parse(parser->yajl, (const unsigned char *)text.data, text.size);
+}
+
+/* How many objects and arrays are open. */
+static inline size_t json_parser_depth(const struct json_parser *parser)
+{
+	return parser->matcher.open.count + parser->matcher.other_depth;
 }
 
 #endif

@@ -137,7 +137,7 @@ static bool add_directory(struct paths *paths, const char *top, struct error *er
 
 bool paths_add(struct paths *paths, const char *operand, struct error *error)
 {
-	struct path path = { .name = operand };
+	struct path path = { .name = operand, .is_stream = true };
 	struct stat status;
 
 	if (strcmp(operand, "-") != 0 && stat(operand, &status) == 0) {
@@ -146,7 +146,8 @@ bool paths_add(struct paths *paths, const char *operand, struct error *error)
 			            operand, XCTRACE_TABLE_ADVICE);
 		if (S_ISDIR(status.st_mode))
 			return add_directory(paths, operand, error);
-		path.size = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
+		path.is_stream = !S_ISREG(status.st_mode);
+		path.size = path.is_stream ? 0 : (uint64_t)status.st_size;
 	}
 	ARRAY_PUSH(paths->list, path);
 	return true;

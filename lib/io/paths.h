@@ -10,8 +10,9 @@
 
 struct path {
 	const char *name;
-	uint64_t size; /* when it was listed; 0 for anything but a regular file */
-	int failure;   /* an errno value, if the walk could not read this part of a directory */
+	uint64_t size;  /* when it was listed; 0 for anything but a regular file */
+	bool is_stream; /* it is no regular file, and so can be read only once */
+	int failure;    /* an errno value, if the walk could not read this part of a directory */
 };
 
 /* Some files of a list, borrowed from it. */

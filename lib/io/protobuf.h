@@ -1,4 +1,4 @@
-/* Steps over the fields of a pprof message without decoding them, to see where messages end. */
+/* Splits a pprof message into its fields. */
 #ifndef IO_PROTOBUF_H
 #define IO_PROTOBUF_H
 
@@ -21,8 +21,9 @@ enum { WIRE_VARINT = 0, WIRE_64_BITS = 1, WIRE_BYTES = 2, WIRE_32_BITS = 5 };
 
 struct protobuf_field {
 	uint64_t number;
-	bool is_bytes;
-	uint64_t size; /* of what follows the tag and any varint */
+	uint64_t type;     /* a WIRE_ constant */
+	uint64_t value;    /* of a varint; else the size of `bytes` */
+	struct span bytes; /* what follows the tag and any varint */
 };
 
 /* Takes the next field. Returns false, with `bytes` as it was, if that is cut short or is none. */
@@ -38,11 +39,11 @@ static ALWAYS_INLINE bool protobuf_take_field(struct span *bytes, struct protobu
 		value = type == WIRE_64_BITS ? 8 : 4;
 	else if ((type != WIRE_VARINT && type != WIRE_BYTES) || !varint_take(&rest, &value))
 		return false;
-	*field = (struct protobuf_field){ tag >> 3, type == WIRE_BYTES,
-		                          type == WIRE_VARINT ? 0 : value };
-	if (field->size > rest.size)
+	if (type != WIRE_VARINT && value > rest.size)
 		return false;
-	*bytes = span_after(rest, field->size);
+	*field = (struct protobuf_field){ tag >> 3, type, value,
+		                          span_head(rest, type == WIRE_VARINT ? 0 : value) };
+	*bytes = span_after(rest, field->bytes.size);
 	return true;
 }
 

@@ -100,7 +100,7 @@ static bool apply_step(struct profile *profile, enum filter_step step, struct pa
 {
 	struct substitution substitution = { .pattern = pattern, .error = error };
 	struct pass pass = { .profile = profile, .step = step };
-	bool ok = step == FILTER_RENAME ? profile_rename(profile, substitute, &substitution)
+	bool ok = step == FILTER_RENAME ? profile_rename(profile, 0, substitute, &substitution)
 	                                : profile_match(profile, pattern, &pass.matches, error);
 
 	*has_matched =

@@ -123,10 +123,9 @@ static bool spill_if_large(void *context, struct profile *profile, unsigned work
 
 static bool read_files(struct merge *merge, struct error *error)
 {
-	struct folded_options options = { .label_files = merge->options.label_files };
 	struct factors factors = { 0 };
 	struct read_plan plan = { .format = &folded_format,
-		                  .options = &options,
+		                  .samples.label_files = merge->options.label_files,
 		                  .spill = spill_if_large,
 		                  .spill_context = merge,
 		                  .factors = &factors };
@@ -147,7 +146,7 @@ static bool read_files(struct merge *merge, struct error *error)
 static struct sorted_merge pass_of(struct merge *merge, struct run *part)
 {
 	return (struct sorted_merge){ .job = merge->job,
-		                      .inputs = merge->inputs.ledger.job ? &merge->inputs : NULL,
+		                      .inputs = merge->inputs.contents.job ? &merge->inputs : NULL,
 		                      .label_files = merge->options.label_files,
 		                      .part = part,
 		                      .unit = merge->unit };
@@ -265,7 +264,7 @@ bool merge_read(struct merge *merge, struct error *error)
 		return read_normalized(merge, error) && settle(merge, error);
 	if (!merge->options.sorted)
 		return read_files(merge, error) && settle(merge, error);
-	ledger_init(&merge->inputs.ledger, merge->job);
+	contents_init(&merge->inputs.contents, merge->job);
 	for (size_t file = 0; file < merge->job->files.count; file++)
 		ARRAY_PUSH(merge->runs, (struct run){ .file = file });
 	merge->had_no_input = !merge->runs.count;
@@ -288,7 +287,7 @@ void merge_release(struct merge *merge)
 	if (merge->spill.name)
 		(void)close(merge->spill.fd);
 	buffer_release(&merge->spill.pending);
-	ledger_release(&merge->inputs.ledger);
+	contents_release(&merge->inputs.contents);
 	ARRAY_RELEASE(merge->runs);
 	profile_release(&merge->profile);
 }

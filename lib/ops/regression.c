@@ -3,12 +3,13 @@
 
 #include <math.h>
 
+#include "base/median.h"
 #include "base/sort.h"
-#include "ops/yardstick.h"
+#include "ops/machine_speed.h"
 
 /* The chance that noise passes for growth: once for the total, and once for all functions. */
 #define FALSE_ALARMS 0.025
-/* A fall of the yardstick that noise would give less often than this is the code's doing. */
+/* A fall of the steady work that noise would give less often than this is the code's doing. */
 #define FAST_MACHINE 0.001
 /* The chance of missing a change of the size that is reported as visible. */
 #define MISSES 0.2
@@ -16,7 +17,7 @@
 #define STEADIEST 0.5
 /* A frame with this share stands for the whole program. */
 #define NEARLY_ALL 0.95
-/* Functions that never reach this share are too noisy to help find the yardstick. */
+/* Functions that never reach this share are too noisy to help find the steady work. */
 #define SMALL_SHARE 0.001
 
 struct trial {
@@ -27,19 +28,19 @@ struct trial {
 	double tail;       /* the chance of a false alarm that each test of a function gets */
 	bool can_scale;    /* `scales` holds the factor that takes the machine out of each run */
 	bool has_speed_up; /* the total fell, as recorded or as scaled */
-	double *scales, *selves, *totals, *scratch; /* a value for each run */
+	double *scales;
+	struct series selves, totals, scratch;
 };
 
-static struct difference compare(const struct trial *trial, const double *values)
+static struct difference compare(const struct trial *trial, const struct series *values)
 {
-	return welch_compare(values, trial->runs->before_count, trial->runs->list.count);
+	return runs_compare(trial->runs, values);
 }
 
-static struct difference compare_scaled(const struct trial *trial, const double *values)
+static struct difference compare_scaled(struct trial *trial, const struct series *values)
 {
-	for (size_t run = 0; run < trial->runs->list.count; run++)
-		trial->scratch[run] = values[run] * trial->scales[run];
-	return compare(trial, trial->scratch);
+	series_scale(&trial->scratch, values, trial->scales);
+	return compare(trial, &trial->scratch);
 }
 
 /* The allowance is for rounding, so that a change of exactly the least size counts. */
@@ -85,15 +86,15 @@ static struct difference with_counting_noise(const struct trial *trial,
 }
 
 /* Judges a function's weights as recorded, or scaled if that makes them steadier. */
-static struct finding judge_weights(const struct trial *trial, const double *values)
+static struct finding judge_weights(struct trial *trial, const struct series *values)
 {
 	struct difference recorded = compare(trial, values);
 	struct difference scaled = trial->can_scale ? compare_scaled(trial, values) : recorded;
 	struct finding finding = judge(trial, with_counting_noise(trial, scaled), trial->tail);
 
 	/*
-	 * Parts of a speed-up that are too small to see stay in the yardstick and shrink it, which
-	 * inflates all else. Growth must then show in the recorded weights.
+	 * Parts of a speed-up that are too small to see stay in the steady work and shrink it,
+	 * which inflates all else. Growth must then show in the recorded weights.
 	 */
 	if (scaled.error >= recorded.error || (trial->has_speed_up && finding.direction > 0))
 		return judge(trial, with_counting_noise(trial, recorded), trial->tail);
@@ -102,10 +103,10 @@ static struct finding judge_weights(const struct trial *trial, const double *val
 }
 
 /* Judges the function whose weights are loaded. */
-static struct finding judge_function(const struct trial *trial)
+static struct finding judge_function(struct trial *trial)
 {
-	struct finding total = judge_weights(trial, trial->totals);
-	struct finding self = judge_weights(trial, trial->selves), finding = total;
+	struct finding total = judge_weights(trial, &trial->totals);
+	struct finding self = judge_weights(trial, &trial->selves), finding = total;
 	double change = total.difference.change;
 
 	/* The total must agree, or else work only moved to or from a callee, as by inlining. */
@@ -137,19 +138,19 @@ static bool is_renamed_root(const struct trial *trial, const struct difference *
 }
 
 /* Loads a function, and returns how many tests it gets: none, its total, or its self weight too. */
-static size_t load_and_count_tests(const struct trial *trial, uint32_t function)
+static size_t load_and_count_tests(struct trial *trial, uint32_t function)
 {
 	struct difference total, self;
 
-	runs_get_function(trial->runs, function, trial->selves, trial->totals);
-	total = compare(trial, trial->totals);
+	runs_get_function(trial->runs, function, &trial->selves, &trial->totals);
+	total = compare(trial, &trial->totals);
 	if (!is_large(trial, MAX(fabs(total.before.mean), fabs(total.after.mean))) ||
 	    is_renamed_root(trial, &total))
 		return 0;
-	self = compare(trial, trial->selves);
+	self = compare(trial, &trial->selves);
 	return is_large(trial, MAX(fabs(self.before.mean), fabs(self.after.mean))) &&
-	                       memcmp(trial->selves, trial->totals,
-	                              trial->runs->list.count * sizeof(double)) != 0
+	                       memcmp(trial->selves.values, trial->totals.values,
+	                              trial->totals.count * sizeof(double)) != 0
 	               ? 2
 	               : 1;
 }
@@ -169,34 +170,23 @@ static struct frames list_functions(const struct runs *runs, double least_share)
 
 static void find_scales(struct trial *trial, const struct frames *functions)
 {
-	struct difference yardstick, recorded, scaled;
+	struct difference steady, recorded, scaled;
 
-	if (!yardstick_measure(trial->runs, functions->items, functions->count, trial->scales))
+	if (!measure_steady_work(trial->runs, functions->items, functions->count, trial->scales))
 		return;
 	/* If it moved by more than the machine's noise, it is the code that changed. */
-	yardstick = compare(trial, trial->scales);
-	if (welch_direction(&yardstick, yardstick.change > 0 ? FALSE_ALARMS : FAST_MACHINE))
+	series_set(&trial->scratch, trial->runs, trial->scales);
+	steady = compare(trial, &trial->scratch);
+	if (welch_direction(&steady, steady.change > 0 ? FALSE_ALARMS : FAST_MACHINE))
 		return;
 	for (size_t run = 0; run < trial->runs->list.count; run++)
-		trial->scales[run] = yardstick.before.mean / trial->scales[run];
-	runs_get_totals(trial->runs, trial->totals);
-	recorded = compare(trial, trial->totals);
-	scaled = compare_scaled(trial, trial->totals);
+		trial->scales[run] = steady.before.mean / trial->scales[run];
+	runs_get_totals(trial->runs, &trial->totals);
+	recorded = compare(trial, &trial->totals);
+	scaled = compare_scaled(trial, &trial->totals);
 	trial->can_scale = true;
 	trial->has_speed_up = welch_direction(&recorded, FALSE_ALARMS) < 0 ||
 	                      welch_direction(&scaled, FALSE_ALARMS) < 0;
-}
-
-static int compare_doubles(const void *first, const void *second)
-{
-	return COMPARE(*(const double *)first, *(const double *)second);
-}
-
-/* Sorts the values and returns the lower median, or 0 if there are none. */
-static double median(double *values, size_t count)
-{
-	memory_sort(values, count, sizeof *values, compare_doubles);
-	return count ? values[(count - 1) / 2] : 0;
 }
 
 /* The dispersion is about the weight of one sample, and is 0 for exact counts that repeat. */
@@ -208,17 +198,17 @@ static void find_dispersion(struct trial *trial, const struct frames *functions)
 		struct difference self;
 		double means;
 
-		runs_get_function(trial->runs, functions->items[i], trial->selves, trial->totals);
-		self = compare(trial, trial->selves);
-		if (trial->can_scale && compare_scaled(trial, trial->selves).error < self.error)
-			self = compare(trial, trial->scratch);
+		runs_get_function(trial->runs, functions->items[i], &trial->selves, &trial->totals);
+		self = compare(trial, &trial->selves);
+		if (trial->can_scale && compare_scaled(trial, &trial->selves).error < self.error)
+			self = compare(trial, &trial->scratch);
 		means = fabs(self.before.mean) + fabs(self.after.mean);
 		if (means > 0)
 			ARRAY_PUSH(ratios,
 			           (pow(self.before.deviation, 2) + pow(self.after.deviation, 2)) /
 			                   means);
 	}
-	trial->dispersion = median(ratios.items, ratios.count);
+	trial->dispersion = median_of(ratios.items, ratios.count);
 	ARRAY_RELEASE(ratios);
 }
 
@@ -273,24 +263,23 @@ static void judge_functions(struct verdict *verdict, struct trial *trial,
 		verdict->is_regression |= finding.direction > 0;
 	}
 	ARRAY_SORT(verdict->changes, compare_findings);
-	verdict->visible = MAX(median(visible.items, visible.count), trial->least_change);
+	verdict->visible = MAX(median_of(visible.items, visible.count), trial->least_change);
 	ARRAY_RELEASE(visible);
 }
 
 void verdict_init(struct verdict *verdict, const struct runs *runs, double least_part)
 {
-	size_t count = runs->list.count;
-	double *room = memory_alloc(4 * count, sizeof *room), least_share;
 	struct trial trial = { .runs = runs,
-		               .scales = room,
-		               .selves = room + count,
-		               .totals = room + 2 * count,
-		               .scratch = room + 3 * count };
+		               .scales = memory_alloc(runs->list.count, sizeof(double)) };
+	double least_share;
 	struct difference total;
 	struct frames functions;
 
-	runs_get_totals(runs, trial.totals);
-	trial.whole = total = compare(&trial, trial.totals);
+	series_init(&trial.selves, runs);
+	series_init(&trial.totals, runs);
+	series_init(&trial.scratch, runs);
+	runs_get_totals(runs, &trial.totals);
+	trial.whole = total = compare(&trial, &trial.totals);
 	trial.least_change = least_part * total.before.mean;
 	*verdict = (struct verdict){ .total = judge(&trial, total, FALSE_ALARMS),
 		                     .least_change = trial.least_change };
@@ -303,7 +292,10 @@ void verdict_init(struct verdict *verdict, const struct runs *runs, double least
 	find_dispersion(&trial, &functions);
 	judge_functions(verdict, &trial, &functions);
 	ARRAY_RELEASE(functions);
-	free(room);
+	series_release(&trial.selves);
+	series_release(&trial.totals);
+	series_release(&trial.scratch);
+	free(trial.scales);
 }
 
 void verdict_release(struct verdict *verdict)

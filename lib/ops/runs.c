@@ -3,7 +3,7 @@
 /* One function in one run. */
 struct observation {
 	struct observation *previous;
-	size_t run;
+	uint32_t run;
 	double self, total;
 };
 
@@ -20,10 +20,11 @@ void runs_add(struct runs *runs, const struct ranking *ranking)
 		if (id == runs->functions.count)
 			ARRAY_PUSH(runs->functions, (struct run_function){ 0 });
 		function = &runs->functions.items[id];
-		*seen = (struct observation){ function->last, runs->list.count,
+		*seen = (struct observation){ function->last, (uint32_t)runs->list.count,
 			                      weight_to_double(row->now.self),
 			                      weight_to_double(row->now.total) };
 		function->last = seen;
+		function->run_count++;
 		function->peak_share =
 			MAX(function->peak_share, MAX(seen->total, -seen->total) / run.total);
 	}
@@ -37,22 +38,71 @@ void runs_set_unit(struct runs *runs, const struct agreement *agreement)
 		run->factor = (double)agreement_factor(agreement, &run->unit);
 }
 
-void runs_get_totals(const struct runs *runs, double *totals)
+void series_init(struct series *series, const struct runs *runs)
 {
-	for (size_t i = 0; i < runs->list.count; i++)
-		totals[i] = runs->list.items[i].total * runs->list.items[i].factor;
+	*series = (struct series){ memory_alloc(runs->list.count, sizeof *series->runs),
+		                   memory_alloc(runs->list.count, sizeof *series->values), 0 };
 }
 
-void runs_get_function(const struct runs *runs, uint32_t function, double *selves, double *totals)
+void series_release(struct series *series)
+{
+	free(series->runs);
+	free(series->values);
+}
+
+void series_scale(struct series *to, const struct series *from, const double *factors)
+{
+	to->count = from->count;
+	for (size_t i = 0; i < from->count; i++) {
+		to->runs[i] = from->runs[i];
+		to->values[i] = from->values[i] * factors[from->runs[i]];
+	}
+}
+
+void series_add_to(const struct series *series, double factor, double *sums)
+{
+	for (size_t i = 0; i < series->count; i++)
+		sums[series->runs[i]] += factor * series->values[i];
+}
+
+void series_set(struct series *series, const struct runs *runs, const double *values)
+{
+	series->count = runs->list.count;
+	for (uint32_t run = 0; run < series->count; run++) {
+		series->runs[run] = run;
+		series->values[run] = values[run];
+	}
+}
+
+void runs_get_totals(const struct runs *runs, struct series *totals)
+{
+	for (size_t i = 0; i < runs->list.count; i++)
+		totals->values[i] = runs->list.items[i].total * runs->list.items[i].factor;
+	series_set(totals, runs, totals->values);
+}
+
+void runs_get_function(const struct runs *runs, uint32_t function, struct series *selves,
+                       struct series *totals)
 {
 	const struct observation *seen = runs->functions.items[function].last;
+	size_t i = selves->count = totals->count = runs->functions.items[function].run_count;
 
-	for (size_t i = 0; i < runs->list.count; i++)
-		selves[i] = totals[i] = 0;
-	for (; seen; seen = seen->previous) {
-		selves[seen->run] = seen->self * runs->list.items[seen->run].factor;
-		totals[seen->run] = seen->total * runs->list.items[seen->run].factor;
+	for (; i--; seen = seen->previous) {
+		selves->runs[i] = totals->runs[i] = seen->run;
+		selves->values[i] = seen->self * runs->list.items[seen->run].factor;
+		totals->values[i] = seen->total * runs->list.items[seen->run].factor;
 	}
+}
+
+struct difference runs_compare(const struct runs *runs, const struct series *series)
+{
+	size_t before = 0;
+
+	while (before < series->count && series->runs[before] < runs->before_count)
+		before++;
+	return welch_compare(summarize(series->values, before, runs->before_count),
+	                     summarize(series->values + before, series->count - before,
+	                               runs->list.count - runs->before_count));
 }
 
 void runs_release(struct runs *runs)

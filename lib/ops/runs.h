@@ -3,6 +3,7 @@
 #define OPS_RUNS_H
 
 #include "ops/rank.h"
+#include "ops/welch.h"
 #include "profile/agreement.h"
 
 struct run {
@@ -13,7 +14,8 @@ struct run {
 
 struct run_function {
 	struct observation *last; /* a list, since most functions may be missing from most runs */
-	double peak_share;        /* the largest part of any run that it had, from 0 to 1 */
+	size_t run_count;
+	double peak_share; /* the largest part of any run that it had, from 0 to 1 */
 };
 
 /* All zeros is an empty set. */
@@ -32,9 +34,34 @@ void runs_add(struct runs *runs, const struct ranking *ranking);
 /* Sets the unit of all runs. The agreement must have had each run's own added to it. */
 void runs_set_unit(struct runs *runs, const struct agreement *agreement);
 
-/* Each fills arrays that have one value for each run. */
-void runs_get_totals(const struct runs *runs, double *totals);
-void runs_get_function(const struct runs *runs, uint32_t function, double *selves, double *totals);
+/* A value for each of some runs, which are in order. The value of any other run is zero. */
+struct series {
+	uint32_t *runs;
+	double *values;
+	size_t count;
+};
+
+/* An empty series with room for every run. */
+void series_init(struct series *series, const struct runs *runs);
+void series_release(struct series *series);
+
+/* Makes `to` the values of `from`, each multiplied by the factor of its run. */
+void series_scale(struct series *to, const struct series *from, const double *factors);
+
+/* Adds `factor` times each value to `sums`, which has one for each run. */
+void series_add_to(const struct series *series, double factor, double *sums);
+
+/* Makes a series of `values`, which has one for each run. */
+void series_set(struct series *series, const struct runs *runs, const double *values);
+
+void runs_get_totals(const struct runs *runs, struct series *totals);
+
+/* Both get the runs that have the function. */
+void runs_get_function(const struct runs *runs, uint32_t function, struct series *selves,
+                       struct series *totals);
+
+/* Compares the runs before the change with those after it. */
+struct difference runs_compare(const struct runs *runs, const struct series *series);
 
 void runs_release(struct runs *runs);
 

@@ -44,7 +44,7 @@ static struct key_line *lines_of_frames(struct shares *shares, const struct prof
 	struct key_line *lines = memory_zeroed(count, sizeof *lines);
 
 	for (uint32_t frame = 0; frame < count; frame++) {
-		struct name_parts parts = pprof_split_frame(profile_name(profile, frame));
+		struct frame parts = pprof_split_frame(profile_name(profile, frame));
 
 		lines[frame].name = interner_add(&shares->strings, parts.function);
 		if (shares->by == BY_SITE) {
@@ -103,7 +103,7 @@ static void count_functions(struct shares *shares, const struct profile *profile
 		const struct ranked *row = &ranking.rows.items[i];
 		uint32_t name = interner_add(&shares->strings, row->name);
 
-		add_to_key(shares, &name, sizeof name, name_split(row->name).function,
+		add_to_key(shares, &name, sizeof name, frame_split_module(row->name).function,
 		           shares->by == BY_SELF ? row->now.self : row->now.total);
 	}
 	ranking_release(&ranking);
@@ -116,7 +116,7 @@ static void count_stacks(struct shares *shares, struct profile *profile)
 	struct span *functions = memory_alloc(count, sizeof *functions);
 
 	for (uint32_t frame = 0; frame < count; frame++)
-		functions[frame] = name_split(profile_name(profile, frame)).function;
+		functions[frame] = frame_split_module(profile_name(profile, frame)).function;
 	for (size_t i = 0; i < profile->stacks.count; i++) {
 		const struct stack *stack = profile_stack(profile, i);
 
@@ -145,30 +145,22 @@ static void count_profile(struct shares *shares, struct profile *profile)
 static bool count_files(struct shares *shares, const struct job *job, struct error *advice,
                         struct error *error)
 {
-	const char *type = shares->options->type;
-	struct line_counter counter = { .shares = shares,
-		                        .job = job,
-		                        .advice = advice,
-		                        .column = { .wanted = type, .preferred = PREFERRED_TYPE } };
+	struct line_counter counter;
 	const struct pprof_visitor visitor = { line_counter_add, &counter };
 	const struct import_options import = { .preferred_type = PREFERRED_TYPE, .advice = advice };
-	struct read_plan plan = { .format = &pprof_format,
-		                  .options = &import,
-		                  .others = all_formats,
-		                  .wanted = { .items = &type, .count = type != NULL } };
+	struct read_plan plan = shares->options->plan;
 	struct profile profile = { .threads = job->threads };
 	bool ok;
 
-	if (has_line_keys(shares->by)) {
-		plan.format = &pprof_visiting_format;
-		plan.options = &visitor;
-	}
+	line_counter_init(&counter, shares, job, advice);
+	plan.format = has_line_keys(shares->by) ? &pprof_visiting_format : &pprof_format;
+	plan.options = has_line_keys(shares->by) ? (const void *)&visitor : &import;
 	ok = read_profile(job, &plan, &profile, error) &&
 	     (!shares->list.count || !profile.stacks.count ||
 	      FAIL(error,
 	           "%s: it holds both pprof and other profiles, whose sites differ; use --by=total",
 	           shares->name));
-	shares->unit = counter.column.has_name && !profile.stacks.count
+	shares->unit = counter.column.found && !profile.stacks.count
 	                       ? job_agreed_unit(job, &counter.agreement)
 	                       : profile.unit;
 	if (ok && profile.stacks.count)

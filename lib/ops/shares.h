@@ -4,7 +4,7 @@
 
 #include "base/string_list.h"
 #include "profile/profile.h"
-#include "read/job.h"
+#include "read/reader.h"
 
 enum share_key { BY_SITE, BY_SELF, BY_FUNCTION_TOTAL, BY_STACK, BY_CALL };
 
@@ -13,7 +13,7 @@ enum share_key { BY_SITE, BY_SELF, BY_FUNCTION_TOTAL, BY_STACK, BY_CALL };
 
 struct share_options {
 	enum share_key by;          /* BY_SITE becomes BY_CALL for a profile trimmed for PGO */
-	const char *type;           /* may be NULL */
+	struct read_plan plan;      /* its own format and options are not used */
 	struct string_list ignored; /* prefixes of function names */
 };
 

@@ -3,6 +3,13 @@
 #include "formats/pprof/pgo.h"
 #include "formats/pprof/prune.h"
 
+void line_counter_init(struct line_counter *counter, struct shares *shares, const struct job *job,
+                       struct error *advice)
+{
+	*counter = (struct line_counter){ .shares = shares, .job = job, .advice = advice };
+	column_init(&counter->column, &shares->options->plan.samples, PREFERRED_TYPE);
+}
+
 static uint32_t map_string(struct line_counter *counter, int64_t index)
 {
 	if (counter->strings[index] == NO_ID)
@@ -139,19 +146,21 @@ bool line_counter_add(void *context, Wire__Profile *wire, struct position positi
                       struct error *error)
 {
 	struct line_counter *counter = context;
-	struct unit unit;
-	size_t column;
+	struct column *column = &counter->column;
 	weight *sums; /* for each location */
 
-	if (!column_find(&counter->column, wire, &column, &unit, error) ||
-	    !agree(counter, &unit, position.name, wire->n_samples != 0, error) ||
+	if (name_options_are_used(&counter->shares->options->plan.names))
+		return FAIL(error,
+		            "the name options do not reach its sites or calls; use --by=total");
+	if (!column_find(column, wire, error) ||
+	    !agree(counter, &column->found->unit, position.name, wire->n_samples != 0, error) ||
 	    !choose_keys(counter, wire, error) || !wire_prune(wire, counter->job, position, error))
 		return false;
-	column_advise(&counter->column, wire, column, counter->advice);
+	column_advise(column, wire, counter->advice);
 	counter->wire = wire;
 	counter->strings = ids_new(wire->n_strings);
 	sums = memory_zeroed(wire->n_locations, sizeof *sums);
-	(counter->shares->by == BY_SITE ? count_sites : count_calls)(counter, column, sums);
+	(counter->shares->by == BY_SITE ? count_sites : count_calls)(counter, column->index, sums);
 	free(sums);
 	free(counter->strings);
 	return true;

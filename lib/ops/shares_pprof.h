@@ -6,7 +6,6 @@
 #include "formats/pprof/types.h"
 #include "ops/shares.h"
 
-/* Set the first four members, and zero the rest. */
 struct line_counter {
 	struct shares *shares;
 	const struct job *job;
@@ -20,6 +19,9 @@ struct line_counter {
 	int64_t factor;
 	ARRAY(struct key_line) key;
 };
+
+void line_counter_init(struct line_counter *counter, struct shares *shares, const struct job *job,
+                       struct error *advice);
 
 /* Its context is the counter. */
 MUST_CHECK pprof_consumer line_counter_add;

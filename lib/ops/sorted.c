@@ -115,7 +115,7 @@ static void finish_file(struct cursor *cursor)
 	struct unit declared;
 
 	source_finish(parser);
-	declared = ledger_declared_unit(parser->page.ledger, parser->file);
+	declared = contents_declared_unit(parser->sink.contents.all, parser->file);
 	if (parser->failed || unit_equal(&declared, folded_first_unit(parser)))
 		return;
 	error_format(&parser->error,
@@ -154,13 +154,14 @@ static int64_t size_of(const struct unit *unit)
 
 static bool open_file(struct merger *merger, struct cursor *cursor, bool *has_stack)
 {
-	const struct read_plan plan = { .format = &folded_format };
+	static const struct read_plan plan = { .format = &folded_format };
 	struct sorted_inputs *inputs = merger->merge->inputs;
 	struct parser *parser = &cursor->parser;
 	const struct unit *unit;
 
 	parser->job = *merger->merge->job;
-	parser->page.ledger = &inputs->ledger;
+	parser->sink.contents.all = &inputs->contents;
+	parser->sink.options = &plan.samples;
 	source_attach(&cursor->source, parser);
 	if (!source_open(parser, &plan))
 		return check(merger, cursor);
@@ -171,7 +172,6 @@ static bool open_file(struct merger *merger, struct cursor *cursor, bool *has_st
 		return check(merger, cursor);
 	unit = folded_first_unit(parser);
 	cursor->run.unit_size = size_of(unit);
-	cursor->run.has_unitless = *has_stack && !unit_is_known(unit);
 	return check(merger, cursor) &&
 	       agreement_add(&inputs->agreement, unit, parser_position(parser, 0).name, *has_stack,
 	                     merger->error);
@@ -183,8 +183,7 @@ static bool open_cursor(struct merger *merger, struct cursor *cursor, struct run
 
 	cursor->run = run;
 	cursor->unread = SPAN("");
-	cursor->source.file = run.file;
-	cursor->source.chunker.step = READ_STEP;
+	source_init(&cursor->source, run.file, READ_STEP);
 	if (is_part(cursor)) {
 		cursor->source.chunker.input = input_open_part(run.fd, run.offset, run.size);
 		has_stack = advance(cursor);
@@ -199,7 +198,7 @@ static bool open_cursor(struct merger *merger, struct cursor *cursor, struct run
 }
 
 /* Brings the open runs to the finest unit that any file has had so far. */
-static bool convert_units(struct merger *merger)
+static void convert_units(struct merger *merger)
 {
 	const struct sorted_merge *merge = merger->merge;
 	int64_t finest = unit_measure(span_of(merge->inputs->agreement.unit.name)).size;
@@ -208,19 +207,11 @@ static bool convert_units(struct merger *merger)
 		struct run *run = &merger->heap.items[i]->run;
 
 		run->factor = run->unit_size ? run->unit_size / finest : 1;
-		if (run->factor > 1 && run->has_unitless)
-			return FAIL(
-				merger->error,
-				"%s has no unit, and the units of the other inputs differ; leave out --sorted",
-				merge->inputs->agreement.unitless);
-		if (merge->part) {
-			merge->part->unit_size = run->unit_size ? finest : merge->part->unit_size;
-			merge->part->has_unitless |= run->has_unitless;
-		}
+		if (merge->part && run->unit_size)
+			merge->part->unit_size = finest;
 	}
 	if (!merge->part)
 		merger->unit = job_agreed_unit(merge->job, &merge->inputs->agreement);
-	return true;
 }
 
 static bool write_sum(struct merger *merger, struct output *output)
@@ -276,7 +267,7 @@ static bool finish_empty(const struct merger *merger, struct output *output)
 {
 	const struct sorted_merge *merge = merger->merge;
 
-	if (merge->inputs && !ledger_has_good_file(&merge->inputs->ledger))
+	if (merge->inputs && !contents_have_good_file(&merge->inputs->contents))
 		return job_accept_no_input(merge->job, merger->error);
 	folded_add_unit_line(&output->pending, &merger->unit, false, SPAN(""));
 	return true;
@@ -294,7 +285,8 @@ bool sorted_merge(const struct sorted_merge *merge, const struct run *runs, size
 
 	for (size_t i = 0; ok && i < count; i++)
 		ok = open_cursor(&merger, &cursors[i], runs[i]);
-	ok = ok && (!merge->inputs || convert_units(&merger));
+	if (ok && merge->inputs)
+		convert_units(&merger);
 	while (ok && merger.heap.count)
 		ok = take_least(&merger, output);
 	ok = ok && write_sum(&merger, output) &&

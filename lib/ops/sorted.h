@@ -3,7 +3,7 @@
 #define OPS_SORTED_H
 
 #include "io/output.h"
-#include "read/ledger.h"
+#include "read/contents.h"
 
 /* A sorted input: one of the job's files, or a part of a temporary one that we wrote. */
 struct run {
@@ -14,12 +14,11 @@ struct run {
 	int64_t factor;  /* multiplies its weights */
 	/* For a part that was merged from files: the size of its unit, or 0 if it has none. */
 	int64_t unit_size;
-	bool has_unitless; /* some of those files had no unit */
 };
 
 /* What all the passes of a merge learn about the job's files. */
 struct sorted_inputs {
-	struct ledger ledger;
+	struct contents contents;
 	struct agreement agreement;
 };
 

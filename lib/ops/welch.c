@@ -60,32 +60,31 @@ double student_quantile(double tail, double freedom)
 	return (low + high) / 2;
 }
 
-/* Sums are taken from the first value, so that equal values have exactly no spread. */
-static struct summary summarize(const double *values, size_t count)
+/* Sums are taken from one of the values, so that equal ones have exactly no spread. */
+struct summary summarize(const double *values, size_t given, size_t count)
 {
-	double offset = 0, squares = 0, mean;
+	double base = given == count ? values[0] : 0, offset = 0, squares, mean;
 
-	for (size_t i = 0; i < count; i++)
-		offset += values[i] - values[0];
-	mean = values[0] + offset / (double)count;
-	for (size_t i = 0; i < count; i++)
+	for (size_t i = 0; i < given; i++)
+		offset += values[i] - base;
+	mean = base + offset / (double)count;
+	squares = (double)(count - given) * mean * mean;
+	for (size_t i = 0; i < given; i++)
 		squares += (values[i] - mean) * (values[i] - mean);
-	return (struct summary){ mean, sqrt(squares / (double)(count - 1)) };
+	return (struct summary){ mean, sqrt(squares / (double)(count - 1)), count };
 }
 
-struct difference welch_compare(const double *values, size_t before, size_t count)
+struct difference welch_compare(struct summary before, struct summary after)
 {
-	struct summary a = summarize(values, before),
-		       b = summarize(values + before, count - before);
-	double a_count = (double)before, b_count = (double)(count - before);
-	double a_variance = a.deviation * a.deviation / a_count;
-	double variance = a_variance + b.deviation * b.deviation / b_count;
+	double a_count = (double)before.count, b_count = (double)after.count;
+	double a_variance = before.deviation * before.deviation / a_count;
+	double variance = a_variance + after.deviation * after.deviation / b_count;
 	double a_part = variance > 0 ? a_variance / variance : 0.5, b_part = 1 - a_part;
 
 	return (struct difference){
-		.before = a,
-		.after = b,
-		.change = b.mean - a.mean,
+		.before = before,
+		.after = after,
+		.change = after.mean - before.mean,
 		.error = sqrt(variance),
 		.freedom = 1 / (a_part * a_part / (a_count - 1) + b_part * b_part / (b_count - 1)),
 	};

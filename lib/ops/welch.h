@@ -13,7 +13,11 @@ double student_quantile(double tail, double freedom);
 struct summary {
 	double mean;
 	double deviation; /* the sample standard deviation */
+	size_t count;
 };
+
+/* Of `count` values, at least two, of which all but the `given` ones are zero. */
+struct summary summarize(const double *values, size_t given, size_t count);
 
 struct difference {
 	struct summary before, after;
@@ -22,8 +26,7 @@ struct difference {
 	double freedom; /* by Welch and Satterthwaite's formula */
 };
 
-/* Compares the first `before` of `count` values with the others. Each side needs at least two. */
-struct difference welch_compare(const double *values, size_t before, size_t count);
+struct difference welch_compare(struct summary before, struct summary after);
 
 /* Half the width of the interval round the change that leaves `tail` on each side. */
 double welch_margin(const struct difference *difference, double tail);

@@ -4,24 +4,28 @@
 
 #include "profile/profile.h"
 
-/* All zeros has no inputs yet. The names are borrowed, and each is NULL until there is such an
- * input. */
-struct agreement {
-	struct unit unit;       /* the finest so far; its type is "mixed" if the types differ */
-	const char *first;      /* the first input that has a unit */
-	const char *other_type; /* the first whose type differs from that one's */
-	const char *unitless;   /* the first that has samples but no unit */
-	struct unit first_unit, other_unit;
+/* Which types may meet, given that their units convert. The result is then of the type `mixed`. */
+enum mixing {
+	MIX_AMOUNTS, /* times or sizes, but not counts of different events */
+	MIX_NOTHING,
+	MIX_ALL, /* the user has named the events */
 };
 
-/* Adds the input called `name`. Fails, naming it and the first, if their units do not convert. */
+/* Zeros, with `mixing` set, have no inputs yet. The names of inputs are borrowed. */
+struct agreement {
+	enum mixing mixing;
+	struct unit unit;  /* the finest so far */
+	const char *first; /* the first input that has a unit or samples; NULL until then */
+	const char *other; /* the first whose type differs from that one's, if any */
+	struct unit first_unit, other_unit;
+	const char *first_sampled; /* the first that says what its counts stand for, if any */
+};
+
+/* Adds the input called `name`. Fails, naming it and an earlier one, if they do not fit. */
 MUST_CHECK bool agreement_add(struct agreement *agreement, const struct unit *unit,
                               const char *name, bool has_samples, struct error *error);
 
 /* What weights in `unit`, which has been added, must be multiplied by to be in the finest. */
 int64_t agreement_factor(const struct agreement *agreement, const struct unit *unit);
-
-/* Multiplies the weights of a profile by that factor. */
-void agreement_convert(const struct agreement *agreement, struct profile *profile);
 
 #endif

@@ -1,6 +1,7 @@
 #include "profile/names.h"
 
 #include "base/text.h"
+#include "profile/brackets.h"
 #include "profile/rename.h"
 #include "profile/templates.h"
 
@@ -8,61 +9,8 @@
 
 struct tidier {
 	const struct name_options *options;
-	struct buffer function, result;
+	struct buffer function, bare, result;
 };
-
-struct name_parts name_split(struct span name)
-{
-	struct span function = name, module = span_take_until(&function, '`');
-
-	if (module.size && function.size)
-		return (struct name_parts){ module, function };
-	return (struct name_parts){ SPAN(""), name };
-}
-
-bool name_is_address(struct span name)
-{
-	span_skip(&name, SPAN("+"));
-	return span_skip(&name, SPAN("0x")) && span_all(name, is_hex);
-}
-
-const char *name_opening_parenthesis(struct span text)
-{
-	size_t open = 0;
-
-	if (span_last(text) != ')')
-		return NULL;
-	for (size_t i = text.size; i--;) {
-		open += text.data[i] == ')';
-		if (text.data[i] == '(' && !--open)
-			return text.data + i;
-	}
-	return NULL;
-}
-
-void name_add_source(struct buffer *name, struct span file, int64_t line)
-{
-	if (!file.size && !line)
-		return;
-	buffer_add(name, SPAN(" ("));
-	buffer_add(name, file);
-	if (line) {
-		buffer_add_char(name, ':');
-		buffer_add_i64(name, line);
-	}
-	buffer_add_char(name, ')');
-}
-
-/* Removes and returns a mark such as `_[k]`, which says what kind of code a frame is. */
-static struct span chop_mark(struct span *name)
-{
-	struct span mark = span_after(*name, name->size - MIN(name->size, sizeof "_[k]" - 1));
-
-	if (mark.size == name->size || !span_starts(mark, SPAN("_[")) || span_last(mark) != ']')
-		return SPAN("");
-	name->size -= mark.size;
-	return mark;
-}
 
 /* Returns false if `text` goes on with the name, or closes something that the list was inside. */
 static bool may_follow_arguments(struct span text)
@@ -77,8 +25,7 @@ static bool may_follow_arguments(struct span text)
 
 static bool ends_in_operator(struct span name)
 {
-	return span_chop(&name, SPAN("operator")) && !is_letter(span_last(name)) &&
-	       !is_digit(span_last(name)) && span_last(name) != '_';
+	return span_chop(&name, SPAN("operator")) && !is_in_identifier(span_last(name));
 }
 
 static struct span without_arguments(struct span name)
@@ -217,41 +164,51 @@ static struct span take_java_link(struct span *chain)
 	return link;
 }
 
+/* To --no-args, a position in parentheses is one more list after the name. */
+static struct frame parse_and_drop(struct span name, const struct name_options *options)
+{
+	struct frame frame = frame_parse(name);
+
+	if (options->no_args && !options->keeps_positions && !frame.has_bare_line)
+		frame.file.size = (size_t)(frame.line = 0);
+	if (options->no_lines)
+		frame.line = 0;
+	if (options->no_module)
+		frame.module.size = 0;
+	return frame;
+}
+
 static bool tidy_name(void *context, struct renaming *renaming, struct span name)
 {
 	struct tidier *tidier = context;
 	const struct name_options *options = tidier->options;
-	struct buffer *result = &tidier->result;
-	struct span mark = chop_mark(&name);
-	struct name_parts parts = name_split(name);
-	struct span module =
-		options->no_module ? SPAN("") : span_between(name.data, parts.function.data);
+	struct frame frame = parse_and_drop(name, options);
+	struct span chain = frame.function;
 
 	do {
-		tidier->function.size = 0;
-		add_function(&tidier->function,
-		             options->java ? take_java_link(&parts.function) : parts.function,
+		tidier->function.size = tidier->bare.size = tidier->result.size = 0;
+		add_function(&tidier->function, options->java ? take_java_link(&chain) : chain,
 		             options);
-		buffer_set(result, module);
+		frame.function = buffer_span(&tidier->function);
 		/* Rust's lists show only once its escapes are decoded. */
-		if (options->no_templates)
-			name_add_without_templates(result, buffer_span(&tidier->function));
-		else
-			buffer_add(result, buffer_span(&tidier->function));
-		buffer_add(result, mark);
-		renaming_add(renaming, buffer_span(result));
-		mark = SPAN("_[i]");
-	} while (options->java && parts.function.size);
+		if (options->no_templates) {
+			name_add_without_templates(&tidier->bare, frame.function);
+			frame.function = buffer_span(&tidier->bare);
+		}
+		frame_add_name(&tidier->result, &frame);
+		renaming_add(renaming, buffer_span(&tidier->result));
+		frame = (struct frame){ .module = frame.module, .mark = SPAN("_[i]") };
+	} while (options->java && chain.size);
 	return true;
 }
 
-void profile_tidy_names(struct profile *profile, const struct name_options *options)
+void profile_tidy_names(struct profile *profile, const struct name_options *options, uint32_t roots)
 {
 	struct tidier tidier = { .options = options };
 
-	if (options->no_module || options->no_args || options->no_templates || options->rust ||
-	    options->java)
-		profile_rename(profile, tidy_name, &tidier);
+	if (name_options_are_used(options))
+		profile_rename(profile, roots, tidy_name, &tidier);
 	buffer_release(&tidier.function);
+	buffer_release(&tidier.bare);
 	buffer_release(&tidier.result);
 }

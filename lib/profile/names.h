@@ -1,43 +1,22 @@
-/* What the parts of a frame's name mean, and the options that tidy them. */
+/* The options that tidy the names of frames. */
 #ifndef PROFILE_NAMES_H
 #define PROFILE_NAMES_H
 
-#include "base/word.h"
 #include "profile/profile.h"
 
 struct name_options {
-	bool no_module, no_args, no_templates, rust, java;
+	bool no_module, no_args, no_templates, no_lines, rust, java;
+	bool keeps_positions; /* even under `no_args`, since the user asked for them */
 };
 
-/* Leaves the profile unsorted. */
-void profile_tidy_names(struct profile *profile, const struct name_options *options);
-
-struct name_parts {
-	struct span module; /* empty if there is none */
-	struct span function;
-};
-
-/* Splits module`function at the first backtick, if neither part is empty. */
-struct name_parts name_split(struct span name);
-
-/* True for 0xHEX and +0xHEX. */
-bool name_is_address(struct span name);
-
-/* `name` without a trailing +0xHEX, unless nothing but a module would be left. */
-static ALWAYS_INLINE struct span name_without_offset(struct span name)
+static inline bool name_options_are_used(const struct name_options *options)
 {
-	size_t digits = span_trailing_digits(name, true);
-	struct span rest = { name.data, name.size - digits };
-
-	if (digits && span_chop(&rest, SPAN("+0x")) && rest.size && span_last(rest) != '`')
-		return rest;
-	return name;
+	return options->no_module || options->no_args || options->no_templates ||
+	       options->no_lines || options->rust || options->java;
 }
 
-/* Where the `(` is that balances the `)` at the end of `text`, or NULL. */
-const char *name_opening_parenthesis(struct span text);
-
-/* Appends " (file:line)", or as much of it as is known, to a name. */
-void name_add_source(struct buffer *name, struct span file, int64_t line);
+/* Tidies all but the first `roots` frames of each stack, and leaves the profile unsorted. */
+void profile_tidy_names(struct profile *profile, const struct name_options *options,
+                        uint32_t roots);
 
 #endif

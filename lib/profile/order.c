@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <stdatomic.h>
 
+#include "base/id_map.h"
 #include "base/parallel.h"
 #include "base/sort.h"
 
@@ -13,12 +14,15 @@
  */
 #define SHORTEST_PIECES 16
 
+#define DEEP_STACK 256
+
 struct ordering {
 	struct profile *profile;
 	struct sort_item *items;
 	uint32_t (*roots)[2]; /* for each name, what stands for it as a root: [0] alone, [1] not */
 	uint32_t root_count;  /* 0 if each name stands for itself */
 	uint32_t empty;
+	bool keeps_zeros;
 	unsigned rank_bits, ranks_per_key;
 	atomic_size_t first_too_large;
 };
@@ -251,14 +255,10 @@ static void put_in_order(struct ordering *ordering)
 	const struct profile *profile = ordering->profile;
 	size_t count = profile->stacks.count;
 
-	if (!profile->keeps_order && merge_runs(ordering))
+	if (merge_runs(ordering))
 		return;
 	parallel_for(profile->threads, count, 16 * STACKS_GRAIN, make_items, ordering);
-	if (!profile->keeps_order)
-		sort_items(ordering->items, count, set_stack_keys, ordering, profile->threads);
-	else
-		for (size_t i = 0; i < count; i++)
-			mend_root(ordering, ordering->items[i].thing);
+	sort_items(ordering->items, count, set_stack_keys, ordering, profile->threads);
 }
 
 static void note_too_large(struct ordering *ordering, size_t index)
@@ -294,7 +294,7 @@ static void sum_runs(void *context, size_t first, size_t end)
 		}
 		if (repeats)
 			continue;
-		if (sum && !sum->value && !sum->before)
+		if (sum && !sum->value && !sum->before && !ordering->keeps_zeros)
 			items[leader].key |= DROPPED;
 		if (sum && !(weight_fits(sum->value) && weight_fits(sum->before)))
 			note_too_large(ordering, leader);
@@ -323,31 +323,105 @@ static void keep_survivors(struct ordering *ordering)
 	profile->stacks.count = kept;
 }
 
-bool profile_sort(struct profile *profile, struct error *error)
+static bool sort_stacks(struct ordering *ordering, struct error *error)
 {
-	struct ordering ordering = { .profile = profile, .first_too_large = SIZE_MAX };
+	struct profile *profile = ordering->profile;
 	size_t count = profile->stacks.count;
+	bool ok;
+
+	rank_names(ordering);
+	ordering->items = memory_alloc(count, sizeof *ordering->items);
+	put_in_order(ordering);
+	parallel_for(profile->threads, count, STACKS_GRAIN, sum_runs, ordering);
+	ok = ordering->first_too_large == SIZE_MAX ||
+	     fail_at_stack(profile, ordering->items[ordering->first_too_large].thing, error,
+	                   SUM_TOO_LARGE);
+	keep_survivors(ordering);
+	free(ordering->items);
+	return ok;
+}
+
+/* Two deep stacks may take turns any number of times, so their shared prefix is remembered. */
+static uint32_t shared_by_runs(const struct profile *profile, struct id_map *prefixes, uint32_t a,
+                               uint32_t b)
+{
+	const struct stack *first = profile->stacks.items[a], *second = profile->stacks.items[b];
+	uint64_t key = (uint64_t)a << 32 | b;
+	uint32_t shared;
+
+	if (MIN(first->depth, second->depth) < DEEP_STACK)
+		return shared_frames(first, second);
+	shared = id_map_get(prefixes, key);
+	return shared != NO_ID ? shared : id_map_add(prefixes, key, shared_frames(first, second));
+}
+
+/* Drops runs of no weight, and joins equal neighbours. */
+static void join_runs(struct profile *profile)
+{
+	struct timeline *timeline = &profile->timeline;
+	struct id_map prefixes = { 0 };
+	size_t kept = 0;
+
+	profile->shared = memory_resize(profile->shared, timeline->count, sizeof *profile->shared);
+	for (size_t run = 0; run < timeline->count; run++) {
+		uint32_t stack = timeline->stacks[run], depth = profile_line(profile, run)->depth;
+		uint32_t shared =
+			kept ? shared_by_runs(profile, &prefixes, timeline->stacks[kept - 1], stack)
+			     : 0;
+		weight end = timeline->sums[run + 1];
+
+		if (shared < depth || shared < profile_line(profile, kept - 1)->depth) {
+			profile->shared[kept] = shared;
+			timeline->stacks[kept++] = stack;
+		}
+		timeline->sums[kept] = end;
+		kept -= !timeline_weight(timeline, kept - 1);
+	}
+	timeline->count = kept;
+	id_map_release(&prefixes);
+}
+
+static bool settle_timeline(const struct ordering *ordering, struct error *error)
+{
+	struct profile *profile = ordering->profile;
+
+	for (size_t i = 0; i < profile->stacks.count; i++)
+		mend_root(ordering, profile_stack(profile, i));
+	join_runs(profile);
+	for (size_t run = 0; run < profile->timeline.count; run++)
+		if (!weight_fits(timeline_weight(&profile->timeline, run)))
+			return fail_at_stack(profile, profile_line(profile, run), error,
+			                     SUM_TOO_LARGE);
+	return true;
+}
+
+static bool sort(struct profile *profile, bool keeps_zeros, struct error *error)
+{
+	struct ordering ordering = { .profile = profile,
+		                     .keeps_zeros = keeps_zeros,
+		                     .first_too_large = SIZE_MAX };
 	bool ok;
 
 	assert(!profile->queue.count);
 	hash_release(&profile->index);
 	choose_roots(&ordering);
-	rank_names(&ordering);
-	ordering.items = memory_alloc(count, sizeof *ordering.items);
-	put_in_order(&ordering);
-	parallel_for(profile->threads, count, STACKS_GRAIN, sum_runs, &ordering);
-	ok = ordering.first_too_large == SIZE_MAX ||
-	     fail_at_stack(profile, ordering.items[ordering.first_too_large].thing, error,
-	                   SUM_TOO_LARGE);
-	keep_survivors(&ordering);
-	free(ordering.items);
+	ok = profile->order == ORDER_SORTED ? sort_stacks(&ordering, error)
+	                                    : settle_timeline(&ordering, error);
 	free(ordering.roots);
 	return ok;
 }
 
+bool profile_sort(struct profile *profile, struct error *error)
+{
+	return sort(profile, false, error);
+}
+
 void profile_sort_partial(struct profile *profile)
 {
-	struct error ignored;
+	sort(profile, false, &(struct error){ 0 });
+}
 
-	profile_sort(profile, &ignored);
+void profile_sort_with_zeros(struct profile *profile)
+{
+	sort(profile, true, &(struct error){ 0 });
 }

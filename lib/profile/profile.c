@@ -2,6 +2,7 @@
 
 #include "base/parallel.h"
 #include "base/sort.h"
+#include "io/input.h"
 
 /* More would push the queue out of the nearest cache. */
 #define MOST_QUEUED_FRAMES 2048
@@ -27,6 +28,7 @@ uint32_t profile_clean_name(struct profile *profile, struct span name)
 			clean.data[i] = fit_for_folded(clean.data[i]);
 		name = buffer_span(&clean);
 	}
+	profile->longest_name = MAX(profile->longest_name, name.size);
 	frame = interner_add(&profile->names, span_trim(name));
 	buffer_release(&clean);
 	return frame;
@@ -39,6 +41,13 @@ void profile_frames(struct profile *profile, const struct span *names, size_t co
 	for (size_t i = 0; i < count; i++)
 		if (UNLIKELY(frames[i] == NO_ID))
 			frames[i] = profile_clean_name(profile, names[i]);
+}
+
+uint32_t profile_frame_of(struct profile *profile, const struct frame *frame, struct buffer *room)
+{
+	room->size = 0;
+	frame_add_name(room, frame);
+	return profile_frame(profile, buffer_span(room));
 }
 
 struct stack *profile_append(struct profile *profile, size_t depth)
@@ -66,7 +75,8 @@ static struct stack *append_copy(struct profile *profile, const uint32_t *frames
 {
 	struct stack *stack = profile_append(profile, depth);
 
-	memcpy(stack->frames, frames, depth * sizeof *frames);
+	if (depth)
+		memcpy(stack->frames, frames, depth * sizeof *frames);
 	return stack;
 }
 
@@ -76,12 +86,6 @@ static struct stack *find_or_append(struct profile *profile, const uint32_t *fra
 	struct hash_probe probe = hash_probe(hash);
 	uint32_t id;
 
-	if (profile->keeps_order) {
-		if (profile->stacks.count &&
-		    is_stack(profile, ARRAY_LAST(profile->stacks), frames, depth))
-			return ARRAY_LAST(profile->stacks);
-		return append_copy(profile, frames, depth);
-	}
 	while ((id = hash_next(&profile->index, &probe)) != NO_ID)
 		if (id < profile->stacks.count &&
 		    is_stack(profile, profile->stacks.items[id], frames, depth))
@@ -115,14 +119,12 @@ void profile_flush(struct profile *profile)
 		struct stack *stack = find_or_append(profile, frames, queued->depth, queued->hash);
 
 		weight_add(&stack->value, queued->value);
-		weight_add(&stack->before, queued->before);
 		frames += queued->depth;
 	}
 	profile->queue.count = profile->queued_frames.count = 0;
 }
 
-void profile_add_columns(struct profile *profile, const uint32_t *frames, size_t depth,
-                         weight before, weight value)
+void profile_add(struct profile *profile, const uint32_t *frames, size_t depth, weight value)
 {
 	struct frames *queued = &profile->queued_frames;
 	uint32_t hash = (depth ? hash_bytes(frames, depth * sizeof *frames) : 0) +
@@ -130,25 +132,18 @@ void profile_add_columns(struct profile *profile, const uint32_t *frames, size_t
 
 	if (depth >= NO_ID)
 		memory_exhausted();
-	profile->added++;
 	hash_prefetch(&profile->index, hash);
-	ARRAY_PUSH(profile->queue, (struct queued_stack){ value, before, hash, (uint32_t)depth });
-	ARRAY_RESERVE(*queued, depth);
-	if (depth)
-		memcpy(queued->items + queued->count, frames, depth * sizeof *frames);
-	queued->count += depth;
+	ARRAY_PUSH(profile->queue, (struct queued_stack){ value, hash, (uint32_t)depth });
+	ARRAY_APPEND(*queued, frames, depth);
 	if (profile->queue.count == HASH_BATCH || queued->count > MOST_QUEUED_FRAMES)
 		profile_flush(profile);
 }
 
-void profile_add_new(struct profile *profile, const uint32_t *frames, size_t depth, weight before,
-                     weight value)
+uint32_t profile_add_new(struct profile *profile, const uint32_t *frames, size_t depth,
+                         weight value)
 {
-	struct stack *stack = append_copy(profile, frames, depth);
-
-	stack->before = before;
-	stack->value = value;
-	profile->added++;
+	append_copy(profile, frames, depth)->value = value;
+	return (uint32_t)profile->stacks.count - 1;
 }
 
 /* For each name of `other`, its frame in `profile`; for the caller to free. */
@@ -214,11 +209,26 @@ void profile_add_all(struct profile *profile, const struct profile *other)
 	free(adopted);
 }
 
+static void weigh_runs(struct profile *profile, const int64_t *factors)
+{
+	weight *sums = profile->timeline.sums, old_sum = 0;
+
+	for (size_t run = 0; run < profile->timeline.count; run++) {
+		weight value = sums[run + 1] - old_sum;
+
+		old_sum = sums[run + 1];
+		sums[run + 1] = sums[run];
+		weight_add(&sums[run + 1],
+		           weight_scale(value, factors[profile_line(profile, run)->series], 1,
+		                        ROUND_NEAREST));
+	}
+}
+
 void profile_weigh_series(struct profile *profile, const int64_t *factors)
 {
 	size_t kept = 0;
 
-	hash_release(&profile->index);
+	weigh_runs(profile, factors);
 	for (size_t i = 0; i < profile->stacks.count; i++) {
 		struct stack *stack = profile_stack(profile, i);
 		int64_t factor = factors[stack->series];
@@ -228,8 +238,10 @@ void profile_weigh_series(struct profile *profile, const int64_t *factors)
 			stack->before = weight_scale(stack->before, factor, 1, ROUND_NEAREST);
 		}
 		profile->stacks.items[kept] = stack;
-		kept += factor != 0;
+		kept += factor || profile->order != ORDER_SORTED;
 	}
+	if (kept < profile->stacks.count)
+		hash_release(&profile->index);
 	profile->stacks.count = kept;
 }
 
@@ -292,6 +304,8 @@ weight profile_total(const struct profile *profile)
 {
 	weight total = 0;
 
+	if (profile->timeline.sums)
+		return profile->timeline.sums[profile->timeline.count];
 	for (size_t i = 0; i < profile->stacks.count; i++)
 		weight_add(&total, profile_stack(profile, i)->value);
 	return total;
@@ -318,6 +332,30 @@ void profile_add_names(const struct profile *profile, const uint32_t *frames, si
 	}
 }
 
+bool fail_long_stack(struct error *error)
+{
+	return FAIL(error,
+	            "a stack, with its names written out, passes the limit of %zu MiB for a line",
+	            RECORD_LIMIT / MIB);
+}
+
+bool profile_surely_fits(const struct profile *profile, size_t depth)
+{
+	return (uint64_t)depth * (profile->longest_name + 1) <= RECORD_LIMIT;
+}
+
+bool profile_check_size(const struct profile *profile, const uint32_t *frames, size_t depth,
+                        struct error *error)
+{
+	size_t bytes = 0;
+
+	if (profile_surely_fits(profile, depth))
+		return true;
+	for (size_t level = 0; level < depth; level++)
+		bytes += profile_name(profile, frames[level]).size + 1;
+	return bytes <= RECORD_LIMIT || fail_long_stack(error);
+}
+
 bool fail_at_stack(const struct profile *profile, const struct stack *stack, struct error *error,
                    const char *fault)
 {
@@ -339,18 +377,12 @@ void profile_release(struct profile *profile)
 	ARRAY_RELEASE(profile->queued_frames);
 	free(profile->shared);
 	free(profile->ranks);
-	*profile = (struct profile){ .threads = profile->threads,
-		                     .keeps_order = profile->keeps_order,
-		                     .series = profile->series,
-		                     .added = profile->added };
+	timeline_release(&profile->timeline);
+	*profile = (struct profile){ .threads = profile->threads, .series = profile->series };
 }
 
 void frames_reverse(uint32_t *frames, size_t count)
 {
-	for (size_t i = 0; i < count / 2; i++) {
-		uint32_t frame = frames[i];
-
-		frames[i] = frames[count - 1 - i];
-		frames[count - 1 - i] = frame;
-	}
+	for (size_t i = 0; i < count / 2; i++)
+		SWAP(frames[i], frames[count - 1 - i]);
 }

@@ -7,9 +7,13 @@
 
 #include "base/error.h"
 #include "base/interner.h"
+#include "profile/frame.h"
+#include "profile/timeline.h"
 #include "profile/unit.h"
 
 #define EMPTY_STACK_NAME "[empty]"
+/* Stands for frames that the profiler left out. */
+#define TRUNCATED_NAME "[truncated]"
 
 struct stack {
 	weight value;
@@ -27,8 +31,14 @@ struct frames {
 
 /* A stack that has been added, but not yet looked up. */
 struct queued_stack {
-	weight value, before;
+	weight value;
 	uint32_t hash, depth;
+};
+
+enum order {
+	ORDER_SORTED,
+	ORDER_OF_TIME,
+	ORDER_OF_INPUT, /* folded text, which may or may not be in time order */
 };
 
 /* All zeros is an empty profile. */
@@ -43,14 +53,16 @@ struct profile {
 	/* Marks the stacks being added. Those of different series stay apart until they are sorted.
 	 */
 	uint32_t series;
-	uint64_t added;    /* how many stacks have been added, equal ones too */
-	unsigned threads;  /* for work on this profile */
-	bool keeps_order;  /* stacks stay as they came, and only equal neighbours are summed */
+	size_t longest_name; /* of those that profile_frame() added, in bytes */
+	unsigned threads;    /* for work on this profile */
+	enum order order;
+	struct timeline
+		timeline;  /* has the weights, instead of the stacks, unless it is ORDER_SORTED */
 	bool compares;     /* the stacks have a `before` */
 	bool had_no_input; /* it stands for input of no bytes, and so is written as none */
 
 	/* Set by profile_sort(), and out of date after any change. */
-	uint32_t *shared;     /* for each stack, the frames it starts with that the last one does */
+	uint32_t *shared; /* for each stack or run, the prefix it shares with the previous one */
 	uint32_t (*ranks)[2]; /* for each name, its place in byte order: [0] bare, [1] with `;` */
 };
 
@@ -74,19 +86,15 @@ static inline uint32_t profile_frame(struct profile *profile, struct span name)
 void profile_frames(struct profile *profile, const struct span *names, size_t count,
                     uint32_t *frames);
 
-/* Adds to the weights of the stack of these frames. It may not show before profile_flush(). */
-void profile_add_columns(struct profile *profile, const uint32_t *frames, size_t depth,
-                         weight before, weight value);
+/* The same for a frame's parts. `room` is overwritten. */
+uint32_t profile_frame_of(struct profile *profile, const struct frame *frame, struct buffer *room);
 
-/* The same for a stack that is unlikely to be there yet, so that it is not worth looking for. */
-void profile_add_new(struct profile *profile, const uint32_t *frames, size_t depth, weight before,
-                     weight value);
+/* Adds to the weight of the stack of these frames. It may not show before profile_flush(). */
+void profile_add(struct profile *profile, const uint32_t *frames, size_t depth, weight value);
 
-static inline void profile_add(struct profile *profile, const uint32_t *frames, size_t depth,
-                               weight value)
-{
-	profile_add_columns(profile, frames, depth, 0, value);
-}
+/* Adds a stack without looking for an equal one, and returns its index. */
+uint32_t profile_add_new(struct profile *profile, const uint32_t *frames, size_t depth,
+                         weight value);
 
 /* Whoever adds stacks calls this before anything else is done with the profile. */
 void profile_flush(struct profile *profile);
@@ -127,11 +135,21 @@ size_t profile_memory(const struct profile *profile);
 void profile_add_names(const struct profile *profile, const uint32_t *frames, size_t depth,
                        struct buffer *out);
 
+/* True if no stack of this depth can pass the limit for a line of folded text. */
+bool profile_surely_fits(const struct profile *profile, size_t depth);
+
+/* Fails if a stack of these frames does pass it. */
+MUST_CHECK bool profile_check_size(const struct profile *profile, const uint32_t *frames,
+                                   size_t depth, struct error *error);
+
+/* That error. Returns false. */
+bool fail_long_stack(struct error *error);
+
 /* Says that the weight of `stack` has this `fault`. Returns false. */
 bool fail_at_stack(const struct profile *profile, const struct stack *stack, struct error *error,
                    const char *fault);
 
-/* Empties the profile, which keeps its `threads`, `keeps_order`, `series` and `added`. */
+/* Empties the profile, which keeps its `threads` and `series`. */
 void profile_release(struct profile *profile);
 
 void frames_reverse(uint32_t *frames, size_t count);
@@ -151,6 +169,18 @@ static inline struct stack *profile_stack(const struct profile *profile, size_t 
 	if (index + STACKS_AHEAD < profile->stacks.count)
 		stack_prefetch(profile->stacks.items[index + STACKS_AHEAD]);
 	return profile->stacks.items[index];
+}
+
+/* The lines of a sorted profile's folded text are its stacks, or else the runs of its timeline. */
+static inline size_t profile_line_count(const struct profile *profile)
+{
+	return profile->order == ORDER_SORTED ? profile->stacks.count : profile->timeline.count;
+}
+
+static inline struct stack *profile_line(const struct profile *profile, size_t index)
+{
+	return profile->stacks
+	        .items[profile->order == ORDER_SORTED ? index : profile->timeline.stacks[index]];
 }
 
 /* Stacks that make a piece of work worth giving to a thread. */

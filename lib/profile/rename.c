@@ -6,6 +6,7 @@ struct renaming {
 	struct profile *profile;
 	struct profile renamed; /* only its names are used */
 	struct span current;
+	uint32_t roots;
 	struct frames frames; /* what every old name became, one after another */
 	ARRAY(size_t) starts; /* where each begins there, and where the last ends */
 };
@@ -27,7 +28,9 @@ static uint32_t translate(const struct renaming *renaming, const struct stack *s
 	const size_t *starts = renaming->starts.items;
 	uint32_t depth = 0;
 
-	for (uint32_t level = 0; level < stack->depth; level++) {
+	for (; depth < renaming->roots; depth++)
+		into[depth] = stack->frames[depth];
+	for (uint32_t level = depth; level < stack->depth; level++) {
 		uint32_t old = stack->frames[level];
 
 		for (size_t i = starts[old]; i < starts[old + 1]; i++)
@@ -57,9 +60,9 @@ static void translate_to_copies(const struct renaming *renaming)
 	for (size_t i = 0; i < count; i++) {
 		const struct stack *old = profile->stacks.items[i];
 		struct stack *copy;
-		size_t depth = 0;
+		size_t depth = renaming->roots;
 
-		for (uint32_t level = 0; level < old->depth; level++)
+		for (uint32_t level = renaming->roots; level < old->depth; level++)
 			depth += starts[old->frames[level] + 1] - starts[old->frames[level]];
 		copy = profile_append(profile, depth);
 		copy->value = old->value;
@@ -68,9 +71,23 @@ static void translate_to_copies(const struct renaming *renaming)
 	}
 }
 
-bool profile_rename(struct profile *profile, rename_fn *rename, void *context)
+/* Gives the roots their ids among the new names. */
+static void keep_roots(struct renaming *renaming)
 {
-	struct renaming renaming = { .profile = profile };
+	const struct profile *profile = renaming->profile;
+
+	for (size_t i = 0; renaming->roots && i < profile->stacks.count; i++) {
+		uint32_t *frames = profile_stack(profile, i)->frames;
+
+		for (uint32_t level = 0; level < renaming->roots; level++)
+			frames[level] = interner_add(&renaming->renamed.names,
+			                             profile_name(profile, frames[level]));
+	}
+}
+
+bool profile_rename(struct profile *profile, uint32_t roots, rename_fn *rename, void *context)
+{
+	struct renaming renaming = { .profile = profile, .roots = roots };
 	bool ok = true, grows = false;
 
 	ARRAY_PUSH(renaming.starts, 0);
@@ -83,6 +100,7 @@ bool profile_rename(struct profile *profile, rename_fn *rename, void *context)
 	if (ok) {
 		struct interner old = profile->names;
 
+		keep_roots(&renaming);
 		if (grows)
 			translate_to_copies(&renaming);
 		else

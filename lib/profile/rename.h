@@ -11,7 +11,10 @@ typedef bool rename_fn(void *context, struct renaming *renaming, struct span nam
 
 void renaming_add(struct renaming *renaming, struct span name);
 
-/* Leaves the profile unsorted, or unchanged and false if `rename` fails. */
-bool profile_rename(struct profile *profile, rename_fn *rename, void *context);
+/*
+ * Renames all but the first `roots` frames of each stack. Leaves the profile unsorted, or unchanged
+ * and false if `rename` fails.
+ */
+bool profile_rename(struct profile *profile, uint32_t roots, rename_fn *rename, void *context);
 
 #endif

@@ -1,54 +1,48 @@
 #include "profile/tree.h"
 
-static weight size_of(const struct stack *stack)
+static weight *running_sums(size_t count)
 {
-	return MAX(weight_abs(stack->value), weight_abs(stack->before));
+	weight *sums = memory_alloc(count + 1, sizeof *sums);
+
+	sums[0] = 0;
+	return sums;
 }
 
 void tree_init(struct tree *tree, const struct profile *profile)
 {
-	size_t count = profile->stacks.count;
+	size_t count = profile_line_count(profile);
+	weight *totals = profile->timeline.sums;
 	bool sizes_differ = profile->compares;
 
-	*tree = (struct tree){
-		.profile = profile,
-		.totals = memory_alloc(count + 1, sizeof(weight)),
-		.positions = ids_new(interner_count(&profile->names)),
-	};
-	tree->totals[0] = 0;
-	for (size_t i = 0; i < count; i++) {
-		weight value = profile_stack(profile, i)->value;
-
-		tree->totals[i + 1] = tree->totals[i] + value;
-		sizes_differ |= value < 0;
+	if (!totals) {
+		totals = running_sums(count);
+		for (size_t i = 0; i < count; i++)
+			totals[i + 1] = totals[i] + profile_stack(profile, i)->value;
 	}
+	*tree = (struct tree){ .profile = profile,
+		               .totals = totals,
+		               .positions = ids_new(interner_count(&profile->names)) };
+	for (size_t i = 0; i < count; i++)
+		sizes_differ |= totals[i + 1] < totals[i];
 	if (!sizes_differ)
 		return;
-	tree->befores = memory_alloc(count + 1, sizeof(weight));
-	tree->sizes = memory_alloc(count + 1, sizeof(weight));
-	tree->befores[0] = tree->sizes[0] = 0;
+	tree->befores = running_sums(count);
+	tree->sizes = running_sums(count);
 	for (size_t i = 0; i < count; i++) {
-		const struct stack *stack = profile_stack(profile, i);
+		weight before = profile_line(profile, i)->before, value = totals[i + 1] - totals[i];
 
-		tree->befores[i + 1] = tree->befores[i] + stack->before;
-		tree->sizes[i + 1] = tree->sizes[i] + size_of(stack);
+		tree->befores[i + 1] = tree->befores[i] + before;
+		tree->sizes[i + 1] = tree->sizes[i] + MAX(weight_abs(value), weight_abs(before));
 	}
 }
 
 void tree_release(struct tree *tree)
 {
-	free(tree->totals);
+	if (!tree->profile->timeline.sums)
+		free(tree->totals);
 	free(tree->befores);
 	free(tree->sizes);
 	free(tree->positions);
-}
-
-struct tree tree_borrow(const struct tree *tree)
-{
-	struct tree copy = *tree;
-
-	copy.positions = ids_new(interner_count(&tree->profile->names));
-	return copy;
 }
 
 static ALWAYS_INLINE struct node node_of_range(const struct tree *tree, uint32_t first,
@@ -66,7 +60,7 @@ static ALWAYS_INLINE struct node node_of_range(const struct tree *tree, uint32_t
 
 struct node tree_root(const struct tree *tree)
 {
-	return node_of_range(tree, 0, (uint32_t)tree->profile->stacks.count);
+	return node_of_range(tree, 0, (uint32_t)profile_line_count(tree->profile));
 }
 
 static uint32_t end_of_part(const struct tree *tree, const struct node *parent, uint32_t first)
@@ -81,7 +75,7 @@ static uint32_t end_of_part(const struct tree *tree, const struct node *parent, 
 static ALWAYS_INLINE void name_part(const struct tree *tree, const struct node *parent,
                                     struct node *part)
 {
-	const struct stack *stack = tree->profile->stacks.items[part->first];
+	const struct stack *stack = profile_line(tree->profile, part->first);
 
 	part->frame = stack->depth > parent->depth ? stack->frames[parent->depth] : NO_ID;
 	part->depth = parent->depth + 1;
@@ -121,7 +115,7 @@ struct node tree_self(const struct tree *tree, const struct node *node)
 uint32_t tree_fork_depth(const struct tree *tree, const struct node *node)
 {
 	const struct profile *profile = tree->profile;
-	uint32_t depth = profile->stacks.items[node->first]->depth;
+	uint32_t depth = profile_line(profile, node->first)->depth;
 
 	/* A stack that ends at the node may lie outside its range; see add_child(). */
 	if (node->size != tree_size(tree, node->first, node->end))
@@ -137,8 +131,7 @@ static ALWAYS_INLINE void add_child(struct tree *tree, struct nodes *children, s
 {
 	size_t position = start + tree->positions[child.frame];
 
-	if (!tree->profile->keeps_order && position < children->count &&
-	    children->items[position].frame == child.frame) {
+	if (position < children->count && children->items[position].frame == child.frame) {
 		const struct node *leaf = &children->items[position];
 
 		child.self = leaf->self;
@@ -230,7 +223,7 @@ void tree_wide_children(struct tree *tree, const struct node *parent, weight lea
 		name_part(tree, parent, &children->items[i]);
 		ranks = tree->profile->ranks[children->items[i].frame];
 		/* Another name sorts between `a` and `a;`, so this child may be in two parts. */
-		if (ranks[1] != ranks[0] + 1 && !tree->profile->keeps_order) {
+		if (ranks[1] != ranks[0] + 1) {
 			children->count = start;
 			tree_children(tree, *parent, AS_STORED, children);
 			return;
@@ -259,12 +252,8 @@ size_t tree_walk_descend(struct tree_walk *walk, struct node node)
 	size_t start = walk->waiting.count;
 
 	tree_children(&walk->tree, node, walk->order, &walk->waiting);
-	for (size_t low = start, high = walk->waiting.count; low + 1 < high; low++) {
-		struct node child = walk->waiting.items[--high];
-
-		walk->waiting.items[high] = walk->waiting.items[low];
-		walk->waiting.items[low] = child;
-	}
+	for (size_t low = start, high = walk->waiting.count; low + 1 < high; low++, high--)
+		SWAP(walk->waiting.items[low], walk->waiting.items[high - 1]);
 	return walk->waiting.count - start;
 }
 

@@ -2,6 +2,8 @@
  * The call tree of a sorted profile. It is never built: the stacks below a node are a range of the
  * profile, so a node is made only when its parent is opened, and trimming or drawing a huge
  * profile touches few.
+ *
+ * In a timeline the ranges are of runs. Its children are found with tree_part() alone.
  */
 #ifndef PROFILE_TREE_H
 #define PROFILE_TREE_H
@@ -33,18 +35,12 @@ struct tree {
 void tree_init(struct tree *tree, const struct profile *profile);
 void tree_release(struct tree *tree);
 
-/* A copy for another thread. It shares the sums, and the caller frees only its `positions`. */
-struct tree tree_borrow(const struct tree *tree);
-
 struct node tree_root(const struct tree *tree);
 
 /* Totals and sizes descend, and ties go by name. */
 enum sibling_order { BY_NAME, BY_SIZE, BY_TOTAL, AS_STORED };
 
-/*
- * Appends the children of `parent`. If the profile keeps its order, a name may recur among them,
- * and `self` counts only a stack that comes first.
- */
+/* Appends the children of `parent`. */
 void tree_children(struct tree *tree, struct node parent, enum sibling_order order,
                    struct nodes *children);
 
@@ -55,8 +51,7 @@ void tree_children(struct tree *tree, struct node parent, enum sibling_order ord
 void tree_wide_children(struct tree *tree, const struct node *parent, weight least,
                         struct nodes *children);
 
-/* The weights of the stack that ends at a node, or zeros. Not for a profile that keeps its order.
- */
+/* The weights of the stack that ends at a node, or zeros. */
 struct node tree_self(const struct tree *tree, const struct node *node);
 
 /* Sorts nodes that have one parent. */
@@ -65,7 +60,7 @@ void tree_sort_siblings(const struct tree *tree, struct node *siblings, size_t c
 
 /*
  * The part of `parent` that starts at the stack `first`: a child, or one stack that ends at the
- * parent, whose frame is NO_ID. In a profile that keeps its order, these are the children in time.
+ * parent, whose frame is NO_ID. In a timeline, these are the children in time.
  */
 struct node tree_part(const struct tree *tree, const struct node *parent, uint32_t first);
 
@@ -82,7 +77,7 @@ static ALWAYS_INLINE void tree_prefetch(const struct tree *tree, const struct no
 /* The frames from the root to the node: `node->depth` of them. */
 static inline const uint32_t *tree_path(const struct tree *tree, const struct node *node)
 {
-	return tree->profile->stacks.items[node->first]->frames;
+	return profile_line(tree->profile, node->first)->frames;
 }
 
 /* The size of the stacks from `first` up to `end`. */

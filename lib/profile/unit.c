@@ -49,6 +49,27 @@ struct unit unit_of(struct span type, struct span name)
 	return unit;
 }
 
+struct sampling sampling_of(struct span event, int64_t nanoseconds)
+{
+	struct sampling sampling = { .shortest = nanoseconds,
+		                     .longest = nanoseconds,
+		                     .is_time = nanoseconds != 0 };
+
+	memcpy(sampling.event, event.data, MIN(event.size, sizeof sampling.event - 1));
+	return sampling;
+}
+
+void sampling_join(struct sampling *all, const struct sampling *other)
+{
+	if (!all->event[0] || (other->longest && !all->longest)) {
+		*all = *other;
+	} else if (other->longest) {
+		all->shortest = MIN(all->shortest, other->shortest);
+		all->longest = MAX(all->longest, other->longest);
+		all->is_measured |= other->is_measured;
+	}
+}
+
 bool unit_parse(struct span text, struct unit *unit)
 {
 	struct span name = text, type = span_take_until(&name, '/');

@@ -8,10 +8,27 @@
 /* A longer type or name is cut to this many bytes. */
 #define UNIT_LIMIT 255
 
+/* What one sample stands for. Plain counts fit each other only if this does. */
+struct sampling {
+	char event[48];            /* such as "cpu" or "page-faults"; empty if it is not known */
+	int64_t shortest, longest; /* of the intervals between samples; 0 if they are not known */
+	bool is_time;              /* those are in nanoseconds, not in events */
+	bool is_measured;          /* they are medians, not settings */
+	bool may_vary;             /* if they differ within a file, that has no fixed interval */
+};
+
+/* The sampling of `event` every so many nanoseconds, or 0 if that is not known. */
+struct sampling sampling_of(struct span event, int64_t nanoseconds);
+
+/* Widens `all` to cover the intervals of `other`, which is of the same event. */
+void sampling_join(struct sampling *all, const struct sampling *other);
+
 /* All zeros means that no unit is known, which is written as samples/count. */
 struct unit {
 	char type[UNIT_LIMIT + 1]; /* what is measured: "cpu" */
 	char name[UNIT_LIMIT + 1]; /* what it is measured in: "nanoseconds" */
+	struct sampling
+		sampling; /* matters only if there is no name; folded text does not keep it */
 };
 
 /* Bytes that a unit line cannot hold become `_`. No name, or samples/count, gives no unit. */

@@ -51,22 +51,19 @@ void job_warn(const struct job *job, struct position position, const char *forma
 	struct error note;
 
 	ERROR_FORMAT_ARGUMENTS(&note, format);
-	tally_add(tallies_get(job->notes, span_of(note.message)), 0, position, SPAN(""));
+	note_add(notes_get(job->notes, span_of(note.message)), 0, position, SPAN(""));
+}
+
+void job_count(const struct job *job, struct position position, const char *what, uint64_t count)
+{
+	if (count)
+		note_add(notes_get(job->notes, span_of(what)), count, position, SPAN(""));
 }
 
 struct unit job_agreed_unit(const struct job *job, const struct agreement *agreement)
 {
-	const struct unit none = { 0 };
-
-	if (agreement->first && agreement->unitless) {
-		job_warn(
-			job, (struct position){ job->first_file, agreement->unitless, 0 },
-			"it has no unit, but %s is in %s, so the result has none; declare one with folded-filter --type",
-			agreement->first, UNIT_TEXT(&agreement->first_unit));
-		return none;
-	}
-	if (agreement->other_type)
-		job_warn(job, (struct position){ job->first_file, agreement->other_type, 0 },
+	if (agreement->other)
+		job_warn(job, (struct position){ job->first_file, agreement->other, 0 },
 		         "it measures %s, but %s measures %s, so the result is %s",
 		         agreement->other_unit.type, agreement->first, agreement->first_unit.type,
 		         UNIT_TEXT(&agreement->unit));
@@ -79,7 +76,7 @@ static void note_skipped_file(const struct job *job, struct position position, c
 
 	/* Each file gets a note of its own. What follows the NUL is not shown. */
 	buffer_printf(&what, "bad file skipped%c%zu", '\0', position.file);
-	tally_add(tallies_get(job->notes, buffer_span(&what)), 0, position, span_of(cause));
+	note_add(notes_get(job->notes, buffer_span(&what)), 0, position, span_of(cause));
 	buffer_release(&what);
 }
 
@@ -88,8 +85,8 @@ bool job_skip(const struct job *job, struct position position, struct error *err
 	if (!job->lenient || error->is_shortage)
 		return position_blame(position, error);
 	if (position.line)
-		tally_add(tallies_get(job->notes, SPAN("bad lines or records skipped")), 1,
-		          position, span_of(error->message));
+		note_add(notes_get(job->notes, SPAN("bad lines or records skipped")), 1, position,
+		         span_of(error->message));
 	else
 		note_skipped_file(job, position, error->message);
 	return true;

@@ -5,14 +5,14 @@
 #include "base/parallel.h"
 #include "io/paths.h"
 #include "profile/agreement.h"
-#include "read/tally.h"
+#include "read/notes.h"
 
 struct job {
 	struct files files;
 	size_t first_file; /* where they start among all inputs */
 	unsigned threads;
 	bool lenient, allows_empty;
-	struct tallies *notes; /* for the user; a count of 0 makes one a plain warning */
+	struct notes *notes; /* for the user; a count of 0 makes one a plain warning */
 };
 
 struct position job_position(const struct job *job, size_t file, uint64_t line);
@@ -32,17 +32,14 @@ bool job_blame(const struct job *job, struct error *error);
 /* For when every file was empty or skipped. Fails, unless the job allows that. */
 MUST_CHECK bool job_accept_no_input(const struct job *job, struct error *error);
 
-/* What to append to a message that says that no input has the type `wanted`. */
-static inline const char *type_advice(const char *wanted)
-{
-	return strchr(wanted, '/') ? "; name the type without its unit" : "";
-}
-
 /* Leaves a note for the user. One with the same text is shown once, at its first position. */
 void job_warn(const struct job *job, struct position position, const char *format, ...)
 	PRINTF_LIKE(3, 4);
 
-/* The unit that the inputs of `agreement` have together. Leaves a note if anything was given up. */
+/* Adds to the count in a note about `what`. */
+void job_count(const struct job *job, struct position position, const char *what, uint64_t count);
+
+/* The unit that the inputs of `agreement` have together. Leaves a note if it is mixed. */
 struct unit job_agreed_unit(const struct job *job, const struct agreement *agreement);
 
 /*

@@ -2,31 +2,25 @@
 
 #include "read/source.h"
 
-struct series_use *parser_select(struct parser *parser, const char *at, struct span event,
+struct file_event *parser_select(struct parser *parser, const char *at, struct span event,
                                  const struct unit *unit)
 {
-	struct series_use *use =
-		ledger_select(&parser->page, parser->profile, parser->file, event, unit);
+	struct file_event *entry = sink_select(&parser->sink, event, unit);
 
 	/* A worker meets the chunks of a file in order, so its first line is the earliest. */
-	if (at && !use->line)
-		use->line = chunk_line(&parser->chunk, at);
-	return use;
-}
-
-void parser_take_stacks(struct parser *parser, struct profile *part, uint64_t samples)
-{
-	uint64_t added = parser->profile->added;
-
-	profile_flush(part);
-	profile_add_all(parser->profile, part);
-	parser->profile->added = added + samples;
-	profile_release(part);
+	if (at && !entry->line)
+		entry->line = chunk_line(&parser->chunk, at);
+	return entry;
 }
 
 void parser_declare(struct parser *parser, const struct unit *unit, enum columns columns)
 {
-	ledger_declare(parser->page.ledger, parser->file, unit, columns);
+	contents_declare(parser->sink.contents.all, parser->file, unit, columns);
+}
+
+bool parser_reads_pipe(const struct parser *parser)
+{
+	return input_is_pipe(parser->source->chunker.input);
 }
 
 bool parser_bad_at_line(struct parser *parser, uint64_t line)
@@ -73,11 +67,11 @@ void parser_skip_line(struct parser *parser, struct span line, bool tells_why)
 
 void parser_note(struct parser *parser, const char *at, const char *what, uint64_t count)
 {
-	struct tally *tally = tallies_get(parser->job.notes, span_of(what));
+	struct note *note = notes_get(parser->job.notes, span_of(what));
 	struct position position = parser_position(parser, parser->chunk.first_line);
 
 	/* A line's number takes a scan, so it is found only where it could be the first. */
-	if (position_precedes(position, tally->first))
+	if (position_precedes(position, note->first))
 		position.line = chunk_line(&parser->chunk, at);
-	tally_add(tally, count, position, SPAN(""));
+	note_add(note, count, position, SPAN(""));
 }

@@ -5,16 +5,16 @@
 #include <stdatomic.h>
 
 #include "io/chunker.h"
-#include "read/ledger.h"
+#include "read/sink.h"
 
 /* One worker's view. */
 struct parser {
-	struct profile *profile;
+	struct sink sink;
+	struct profile *profile; /* the sink's, for its names */
 	const void *options;
 	void *state;      /* this worker's; starts as zeros */
-	void *file_state; /* for lines: shared by the workers on this file; starts as zeros */
+	void *file_state; /* for chunks: shared by the workers on this file; starts as zeros */
 	void *shared;     /* for whole files: shared by every emit(); starts as zeros */
-	const struct string_list *wanted; /* the events or types that the user named */
 
 	struct chunk chunk;
 	bool is_open; /* the chunk may stop inside a record, and no other worker is on its file */
@@ -27,7 +27,6 @@ struct parser {
 
 	/* The rest is the driver's. */
 	struct source *source;
-	struct ledger_page page;
 };
 
 /* The file being read, at `line`; 0 stands for all of it. */
@@ -37,22 +36,17 @@ static inline struct position parser_position(const struct parser *parser, uint6
 }
 
 /*
- * Says which event the stacks that follow are samples of, and their unit. Until then they are of no
- * event and no unit; that holds again with each chunk and file. `at` points into the chunk, or is
- * NULL. The result is valid until the next call.
+ * sink_select() for the samples that start at `at` in the chunk. In a format without events, they
+ * are of no event and no unit until then; that holds again with each chunk and file.
  */
-struct series_use *parser_select(struct parser *parser, const char *at, struct span event,
+struct file_event *parser_select(struct parser *parser, const char *at, struct span event,
                                  const struct unit *unit);
-
-/*
- * Adds the stacks of `part`, which stand for this many `samples`, to the selected series, and
- * empties it. A whole file is first read into a profile of its own if it may turn out to be bad
- * after some of its stacks.
- */
-void parser_take_stacks(struct parser *parser, struct profile *part, uint64_t samples);
 
 /* Says what the whole file turned out to hold, whatever was selected. `unit` may be NULL. */
 void parser_declare(struct parser *parser, const struct unit *unit, enum columns columns);
+
+/* True if the file comes through a pipe, whose writer may have been killed. */
+bool parser_reads_pipe(const struct parser *parser);
 
 /* Reports a bad line or record at `at`. Returns true if the parser is to skip it and go on. */
 MUST_CHECK bool parser_bad(struct parser *parser, const char *at, const char *format, ...)
@@ -70,6 +64,18 @@ void parser_fail(struct parser *parser, uint64_t line);
  * first.
  */
 void parser_skip_line(struct parser *parser, struct span line, bool tells_why);
+
+/* Says that the file was recorded with source lines, whether or not any frame has one. */
+static inline void parser_has_lines(struct parser *parser)
+{
+	parser->sink.found |= KNOWS_LINE;
+}
+
+/* Says that the file cannot answer the options that need these KNOWS_ bits. */
+static inline void parser_lacks(struct parser *parser, unsigned knows)
+{
+	parser->sink.missed |= knows;
+}
 
 /* Counts something that the user should hear of. */
 void parser_note(struct parser *parser, const char *at, const char *what, uint64_t count);

@@ -1,159 +1,123 @@
 #include "read/reader.h"
 
-#include "profile/order.h"
-#include "read/events.h"
+#include "read/choice.h"
+#include "read/slices.h"
 #include "read/workers.h"
 
-/* Finds the unit of the result, and the factor of each use. */
-static bool agree_on_unit(struct ledger *ledger, struct unit *result, struct error *error)
+/* Sets the factor of each series. Returns false if files that share one need different factors. */
+static bool set_factors(const struct contents *contents, enum pass pass, struct factors *factors)
 {
-	struct agreement agreement = { 0 };
-	struct series_uses uses = ledger->uses;
+	const int64_t unused = -1;
+	bool agree = true;
 
-	for (size_t i = 0; i < uses.count; i++) {
-		struct unit unit = ledger_unit(ledger, &uses.items[i]);
+	for (factors->count = 0; factors->count < interner_count(&contents->series);)
+		ARRAY_PUSH(*factors, unused);
+	for (size_t i = 0; i < contents->events.count; i++) {
+		const struct file_event *entry = &contents->events.items[i];
+		int64_t *factor = &factors->items[entry->series];
 
-		if (uses.items[i].is_chosen &&
-		    !agreement_add(&agreement, &unit,
-		                   job_position(ledger->job, uses.items[i].file, 0).name,
-		                   uses.items[i].samples != 0, error))
-			return false;
+		if (entry->samples) {
+			agree &= *factor == unused || *factor == entry->factor;
+			*factor = entry->factor;
+		}
 	}
-	for (size_t i = 0; i < uses.count; i++) {
-		struct unit unit = ledger_unit(ledger, &uses.items[i]);
+	/* A series that nothing uses has no stacks, unless they are of a bad file or were read
+	 * again. */
+	factors->are_all_one = true;
+	for (uint32_t series = 0; series < factors->count; series++) {
+		int64_t *factor = &factors->items[series];
 
-		uses.items[i].factor =
-			uses.items[i].is_chosen ? agreement_factor(&agreement, &unit) : 0;
+		if (*factor == unused)
+			*factor = pass == READ_FIRST &&
+			          contents_owner(contents, series) == SHARED_SERIES;
+		factors->are_all_one &= *factor == 1;
 	}
-	*result = job_agreed_unit(ledger->job, &agreement);
-	return true;
-}
-
-static bool agree_on_columns(const struct ledger *ledger, struct profile *profile,
-                             struct error *error)
-{
-	struct position first[LOOKS_LIKE_TWO + 1] = { 0 };
-
-	for (size_t i = ledger->uses.count; i--;) {
-		const struct series_use *use = &ledger->uses.items[i];
-		enum columns columns = ledger->files[use->file].columns;
-
-		if (use->samples || columns == TWO_COLUMNS)
-			first[columns] = job_position(ledger->job, use->file, 0);
-	}
-	if (first[ONE_COLUMN].name && first[TWO_COLUMNS].name)
-		return FAIL(error, "%s: it is a diff, with two columns, but %s has only one",
-		            first[TWO_COLUMNS].name, first[ONE_COLUMN].name);
-	profile->compares =
-		!first[ONE_COLUMN].name && (first[TWO_COLUMNS].name || first[LOOKS_LIKE_TWO].name);
-	if (profile->compares && first[LOOKS_LIKE_TWO].name)
-		job_warn(
-			ledger->job, first[LOOKS_LIKE_TWO],
-			"every line ends in two numbers, so it is taken as a diff; --no-diff takes only the last as the weight");
-	return true;
-}
-
-/* Gives each series the factor of its first use that has samples. */
-static void set_factors(const struct ledger *ledger, struct factors *factors)
-{
-	while (factors->count < interner_count(&ledger->series))
-		ARRAY_PUSH(*factors, 1);
-	for (size_t i = ledger->uses.count; i--;)
-		if (ledger->uses.items[i].samples)
-			factors->items[ledger->uses.items[i].series] = ledger->uses.items[i].factor;
+	return agree;
 }
 
 /*
- * Reads a file again, into series of its own that weigh the difference between the factors that it
- * needs and those that its samples got. `uses` are its first ones.
+ * Files that share a series rarely need different factors: when their unit lines come late, or one
+ * gives an event that another does not. They are then read again, each into series of its own.
  */
-static bool correct_file(struct ledger *ledger, const struct read_plan *plan,
-                         struct series_uses uses, struct factors *factors, struct profile *profile,
-                         struct error *error)
+static bool read_apart(struct contents *contents, const struct read_plan *plan,
+                       struct profile *profile, struct error *error)
 {
-	const struct job *job = ledger->job;
-	struct series_uses all = ledger->uses, again;
-	size_t file = uses.items[0].file;
-	struct tallies repeated_notes = { 0 };
-	struct job quiet = *job;
-	bool ok, is_same;
+	struct notes repeated_notes = { 0 };
+	struct job quiet = *contents->job;
+	size_t kept = 0;
+	bool ok;
 
+	for (size_t i = 0; i < contents->events.count; i++)
+		if (quiet.files.paths[contents->events.items[i].file].is_stream)
+			contents->events.items[kept++] = contents->events.items[i];
+	contents->events.count = kept;
 	quiet.notes = &repeated_notes;
-	ledger->keeps_files_apart = true;
-	ledger->uses = (struct series_uses){ 0 };
-	ok = workers_read(&quiet, file, file + 1, plan, ledger, profile, error);
-	ledger_sort(ledger);
-	set_factors(ledger, factors);
-	again = ledger->uses;
-	ledger->uses = all;
-	is_same = again.count == uses.count;
-	for (size_t i = 0; is_same && i < uses.count; i++) {
-		is_same = again.items[i].samples == uses.items[i].samples;
-		factors->items[again.items[i].series] =
-			uses.items[i].factor - factors->items[uses.items[i].series];
-	}
-	ARRAY_RELEASE(again);
-	tallies_release(&repeated_notes);
-	return ok &&
-	       (is_same ||
-	        FAIL(error, "%s: the file changed while it was read; try again once it is complete",
-	             job_position(job, file, 0).name));
+	ok = workers_read(&quiet, plan, READ_AGAIN, contents, profile, error);
+	notes_release(&repeated_notes);
+	contents_sort(contents);
+	return ok;
 }
 
-/*
- * Files that share a series nearly always need the same factor, and summing them as they are read
- * saves much time and memory. The rare file that needs another, such as one whose unit line comes
- * last, is corrected afterward.
- */
-static bool weigh(struct ledger *ledger, const struct read_plan *plan, struct factors *factors,
-                  struct profile *profile, struct error *error)
+static bool choose(struct contents *contents, const struct read_plan *plan, struct factors *factors,
+                   struct profile *profile, struct error *error)
 {
-	struct series_uses all = ledger->uses;
-	bool is_corrected = false, is_plain = true;
+	struct agreement agreement;
 
-	set_factors(ledger, factors);
-	for (size_t first = 0, end = 0; first < all.count; first = end) {
-		bool is_wrong = false;
-
-		for (; end < all.count && all.items[end].file == all.items[first].file; end++)
-			is_wrong |= all.items[end].samples &&
-			            all.items[end].factor != factors->items[all.items[end].series];
-		if (is_wrong && !correct_file(ledger, plan,
-		                              (struct series_uses){ .items = all.items + first,
-		                                                    .count = end - first },
-		                              factors, profile, error))
+	if (!choose_events(contents, plan, &agreement, error))
+		return false;
+	if (!set_factors(contents, READ_FIRST, factors)) {
+		if (!read_apart(contents, plan, profile, error) ||
+		    !choose_events(contents, plan, &agreement, error))
 			return false;
-		is_corrected |= is_wrong;
+		set_factors(contents, READ_AGAIN, factors);
 	}
-	for (size_t i = 0; i < factors->count; i++)
-		is_plain &= factors->items[i] == 1;
-	if (!is_plain)
+	note_other_events(contents, plan);
+	profile->unit = agreement.first ? job_agreed_unit(contents->job, &agreement) : plan->unit;
+	return check_kept(contents, &plan->samples, error) &&
+	       (!plan->takes_diffs || choose_columns(contents, &profile->compares, error));
+}
+
+static void finish_profile(const struct contents *contents, const struct read_plan *plan,
+                           const struct factors *factors, struct profile *profile)
+{
+	const struct sample_options *options = &plan->samples;
+	struct name_options names = plan->names;
+	bool has_times = true;
+
+	if (profile->compares)
+		plan->format->chunked->split_columns(profile);
+	if (!factors->are_all_one)
 		profile_weigh_series(profile, factors->items);
-	/* No caller is to see a correction as a stack of its own. */
-	if (is_corrected)
-		profile_sort_partial(profile);
-	return true;
+	if (options->step == STEP_AUTO)
+		slices_settle(profile, options);
+	names.keeps_positions = options->lines;
+	profile_tidy_names(profile, &names, root_count(options));
+	if (!options->timeline)
+		return;
+	timeline_join_tracks(&profile->timeline);
+	for (size_t file = 0; file < contents->job->files.count; file++)
+		has_times &= !contents->files[file].is_good ||
+		             contents->files[file].format->knows & KNOWS_TIME;
+	profile->order = has_times ? ORDER_OF_TIME : ORDER_OF_INPUT;
 }
 
 bool read_profile(const struct job *job, const struct read_plan *plan, struct profile *profile,
                   struct error *error)
 {
-	struct factors own_factors = { 0 };
-	struct unit unit = { 0 };
-	struct ledger ledger;
+	struct factors own_factors = { 0 }, *factors = plan->factors ? plan->factors : &own_factors;
+	struct contents contents;
 	bool ok;
 
-	ledger_init(&ledger, job);
-	ledger.keeps_files_apart = profile->keeps_order;
-	ok = workers_read(job, 0, job->files.count, plan, &ledger, profile, error);
-	profile->had_no_input = !ledger_has_good_file(&ledger);
-	ledger_sort(&ledger);
+	contents_init(&contents, job);
+	profile->order = plan->samples.timeline ? ORDER_OF_INPUT : ORDER_SORTED;
+	ok = workers_read(job, plan, READ_FIRST, &contents, profile, error);
+	profile->had_no_input = !contents_have_good_file(&contents);
+	contents_sort(&contents);
 	ok = ok && (!profile->had_no_input || job_accept_no_input(job, error)) &&
-	     events_choose(&ledger, plan, error) && agree_on_unit(&ledger, &unit, error) &&
-	     (!plan->takes_diffs || agree_on_columns(&ledger, profile, error)) &&
-	     weigh(&ledger, plan, plan->factors ? plan->factors : &own_factors, profile, error);
-	profile->unit = unit;
+	     choose(&contents, plan, factors, profile, error);
+	if (ok)
+		finish_profile(&contents, plan, factors, profile);
 	ARRAY_RELEASE(own_factors);
-	ledger_release(&ledger);
+	contents_release(&contents);
 	return ok;
 }

@@ -2,12 +2,14 @@
 #ifndef READ_READER_H
 #define READ_READER_H
 
+#include "profile/names.h"
 #include "read/format.h"
 
 /* For each series of stacks, what its weights must be multiplied by. */
 struct factors {
 	int64_t *items;
 	size_t count, capacity;
+	bool are_all_one;
 };
 
 struct read_plan {
@@ -18,9 +20,11 @@ struct read_plan {
 	 * takes what no probe recognises.
 	 */
 	const struct format *const *others;
-	struct string_list wanted; /* events or sample types; empty for each format's default */
-	bool takes_diffs;          /* if all inputs have two columns, the profile compares them */
-	size_t chunk_size;         /* 0 for the usual; tests set it to move the cuts */
+	struct sample_options samples;
+	struct name_options names;
+	struct unit unit;  /* if it is known, the user has declared it for every input */
+	bool takes_diffs;  /* if all inputs have two columns, the profile compares them */
+	size_t chunk_size; /* 0 for the usual; tests set it to move the cuts */
 
 	/*
 	 * May be NULL. Called between chunks with one of `workers` partial profiles, which it may

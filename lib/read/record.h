@@ -3,7 +3,8 @@
 #ifndef READ_RECORD_H
 #define READ_RECORD_H
 
-#include "profile/name_cache.h"
+#include "base/memory.h"
+#include "base/span.h"
 
 #define RECORD_MOST_STACKS 2
 
@@ -13,8 +14,6 @@ struct record {
 	struct spans frames; /* of every stack, as printed */
 	size_t starts[RECORD_MOST_STACKS];
 	unsigned stacks; /* those that have frames */
-	struct frames joined;
-	struct name_cache cache;
 };
 
 static inline void record_clear(struct record *record)
@@ -24,11 +23,18 @@ static inline void record_clear(struct record *record)
 }
 
 /* Says that frames of a new stack follow. Returns false if there are too many stacks. */
-MUST_CHECK bool record_start_stack(struct record *record);
+MUST_CHECK static inline bool record_start_stack(struct record *record)
+{
+	if (record->stacks == RECORD_MOST_STACKS)
+		return false;
+	record->starts[record->stacks++] = record->frames.count;
+	return true;
+}
 
-/* Fills `joined`, root first: the keys, then the user's stack, then the kernel's. */
-void record_join(struct record *record, struct profile *profile, bool user_first);
-
-void record_release(struct record *record);
+static inline void record_release(struct record *record)
+{
+	ARRAY_RELEASE(record->keys);
+	ARRAY_RELEASE(record->frames);
+}
 
 #endif

@@ -1,8 +1,13 @@
 #include "read/source.h"
 
-static struct ledger_file *entry_of(const struct parser *parser)
+static struct file_contents *entry_of(const struct parser *parser)
 {
-	return &parser->page.ledger->files[parser->file];
+	return &parser->sink.contents.all->files[parser->file];
+}
+
+void source_init(struct source *source, size_t file, size_t step)
+{
+	*source = (struct source){ .file = file, .chunker.step = step };
 }
 
 void source_attach(struct source *source, struct parser *parser)
@@ -48,7 +53,7 @@ static const struct format *recognise(struct source *source, const struct read_p
 	struct guess guess;
 
 	/* For many small files, asking every probe would be much of the work. UTF-16 has NULs. */
-	if (!plan->others && plan->format->lines && is_surely(plan->format, head) &&
+	if (!plan->others && plan->format->chunked && is_surely(plan->format, head) &&
 	    !span_has(head, '\0'))
 		return plan->format;
 	probe = probe_identify(head, &guess);
@@ -68,6 +73,21 @@ static const struct format *recognise(struct source *source, const struct read_p
 	return guess.match == MATCH_SURE ? NULL : format;
 }
 
+/* An option that a file cannot answer ends even a lenient job. */
+static bool check_options(struct parser *parser, unsigned knows, const char *remedy)
+{
+	struct error cause;
+
+	if (sample_options_check(parser->sink.options, knows, parser_position(parser, 0).name,
+	                         &cause))
+		return true;
+	error_format(&parser->error, "%s%s%s", cause.message, remedy ? "; " : "",
+	             remedy ? remedy : "");
+	parser->source->is_abandoned = parser->failed = true;
+	parser->failed_at = parser_position(parser, 0);
+	return false;
+}
+
 bool source_open(struct parser *parser, const struct read_plan *plan)
 {
 	struct source *source = parser->source;
@@ -82,13 +102,16 @@ bool source_open(struct parser *parser, const struct read_plan *plan)
 		error_format(&parser->error, "%s", source->advice);
 		return source_abandon(parser, plan->format && plan->format->whole ? 0 : 1);
 	}
+	if (!check_options(parser, format->knows, NULL))
+		return false;
 	/* Lines are used as they are read, and a file that is skipped must not be used in part. */
-	if (format->lines && parser->job.lenient && !input_verify(input, &parser->error))
+	if (format->chunked && !format->chunked->read && parser->job.lenient &&
+	    !input_verify(input, &parser->error))
 		return source_abandon(parser, 0);
 	source->format = entry_of(parser)->format = format;
 	source->options =
 		format == plan->format && plan->options ? plan->options : format->defaults;
-	source->state = format->lines ? memory_zeroed(1, format->lines->file_state_size) : NULL;
+	source->state = format->chunked ? memory_zeroed(1, format->chunked->file_state_size) : NULL;
 	source_attach(source, parser);
 	return true;
 }
@@ -99,8 +122,8 @@ bool source_fill(struct parser *parser, struct buffer *room)
 	struct chunk *chunk = &parser->chunk;
 
 	if (chunker_fill(&source->chunker, room, chunk, &parser->error)) {
-		if (chunk->is_first && source->format->lines->start_file)
-			source->format->lines->start_file(parser);
+		if (chunk->is_first && source->format->chunked->start_file)
+			source->format->chunked->start_file(parser);
 		return true;
 	}
 	if (chunk->is_first)
@@ -117,9 +140,12 @@ void source_finish(struct parser *parser)
 
 	if (!source->format || source->is_abandoned)
 		return;
-	if (source->format->lines && source->format->lines->finish_file)
-		source->format->lines->finish_file(parser);
-	if (parser->failed)
+	if (source->format->chunked && source->format->chunked->finish_file)
+		source->format->chunked->finish_file(parser);
+	if (parser->failed || source->is_abandoned ||
+	    (source->has_records &&
+	     !check_options(parser, (source->found | ~(unsigned)KNOWS_LINE) & ~source->missed,
+	                    source->format->remedy)))
 		return;
 	if (source->has_records || !(source->skipped.number || source->has_bad_lines)) {
 		entry_of(parser)->is_good = true;
@@ -140,6 +166,8 @@ void source_release(struct source *source)
 {
 	chunker_release(&source->chunker);
 	buffer_release(&source->skipped.text);
+	if (source->state && source->format->chunked->release_file_state)
+		source->format->chunked->release_file_state(source->state);
 	free(source->state);
 	source->state = NULL;
 }

@@ -15,7 +15,6 @@ struct skipped_line {
 	struct buffer text;
 };
 
-/* Set `file` and `chunker.step`, and zero the rest. */
 struct source {
 	size_t file;
 	struct chunker chunker;
@@ -24,10 +23,13 @@ struct source {
 	void *state;
 	const char *advice;   /* for when it turns out not to be of that format; may be NULL */
 	bool is_unrecognised; /* it could have been of any format, and is read as the first */
-	bool is_abandoned;
-	atomic_bool has_records, has_bad_lines;
+	atomic_bool is_abandoned, has_records, has_bad_lines;
+	atomic_uint found, missed; /* as in the sinks that have worked on it */
 	struct skipped_line skipped;
 };
+
+/* The file will be read `step` bytes at a time. */
+void source_init(struct source *source, size_t file, size_t step);
 
 /* Points the parser at the source, which is open or about to be. */
 void source_attach(struct source *source, struct parser *parser);

@@ -34,7 +34,7 @@ struct format_states {
 struct worker {
 	struct parser parser;
 	struct profile profile;
-	struct tallies notes;
+	struct notes notes;
 	struct format_states states;
 	struct buffer room;
 	struct task *task;
@@ -44,8 +44,9 @@ struct worker {
 struct reading {
 	const struct job *job;
 	const struct read_plan *plan;
-	struct ledger *ledger;
-	size_t chunk_size, end;
+	enum pass pass;
+	struct contents *contents;
+	size_t chunk_size;
 	unsigned threads;
 	atomic_size_t failed_file; /* the earliest so far; nothing after it matters */
 	struct worker *workers[MAX_THREADS];
@@ -71,9 +72,9 @@ static void release_states(struct format_states *states, bool are_shared)
 {
 	for (size_t i = 0; i < states->count; i++) {
 		const struct format *format = states->items[i].format;
-		void (*release)(void *) = format->lines ? format->lines->release_state
-		                          : are_shared  ? format->whole->release_shared
-		                                        : format->whole->release_state;
+		void (*release)(void *) = format->chunked ? format->chunked->release_state
+		                          : are_shared    ? format->whole->release_shared
+		                                          : format->whole->release_state;
 
 		if (release)
 			release(states->items[i].state);
@@ -88,8 +89,7 @@ static struct worker *worker_new(const struct reading *reading)
 	struct parser *parser = &worker->parser;
 
 	parser->profile = &worker->profile;
-	parser->wanted = &reading->plan->wanted;
-	parser->page.ledger = reading->ledger;
+	sink_init(&parser->sink, parser->profile, &reading->plan->samples, reading->contents);
 	parser->job = *reading->job;
 	parser->job.notes = &worker->notes;
 	/* Several files are read side by side instead. */
@@ -101,8 +101,10 @@ static struct task *task_new(const struct reading *reading, size_t file)
 {
 	struct task *task = memory_alloc(1, sizeof *task);
 
-	*task = (struct task){ .source = { .file = file, .chunker.step = reading->chunk_size },
-		               .mutex = PTHREAD_MUTEX_INITIALIZER };
+	*task = (struct task){ .mutex = PTHREAD_MUTEX_INITIALIZER };
+	source_init(&task->source, file, reading->chunk_size);
+	task->is_exhausted =
+		reading->pass == READ_AGAIN && reading->job->files.paths[file].is_stream;
 	return task;
 }
 
@@ -126,7 +128,7 @@ static struct task *join_task(struct reading *reading, unsigned index)
 	struct task *task;
 
 	parallel_lock(&reading->mutex);
-	if (reading->next_file < MIN(reading->end, reading->failed_file))
+	if (reading->next_file < MIN(reading->job->files.count, reading->failed_file))
 		task = task_new(reading, reading->next_file++);
 	else
 		task = least_helped(reading);
@@ -144,12 +146,27 @@ static void note_failure(struct reading *reading, const struct parser *parser)
 		reading->failed_file = MIN(reading->failed_file, parser->file);
 }
 
+static void flush_sink(struct parser *parser)
+{
+	const struct format *format = parser->source->format;
+
+	if (parser->failed || parser->source->is_abandoned)
+		sink_discard(&parser->sink);
+	else if (sink_flush(&parser->sink, &parser->error))
+		return;
+	else if (format->whole && !format->whole->emit)
+		source_abandon(parser, 0);
+	else
+		parser_fail(parser, 0);
+}
+
 static void leave_task(struct reading *reading, unsigned index)
 {
 	struct worker *worker = reading->workers[index];
 	struct task *task = worker->task;
 	bool is_last_user;
 
+	flush_sink(&worker->parser);
 	parallel_lock(&reading->mutex);
 	reading->tasks[index] = worker->task = NULL;
 	is_last_user = --task->users == 0;
@@ -185,14 +202,37 @@ static bool await_turn(struct reading *reading, size_t file)
 	return reading->failed_file > file;
 }
 
-/* Stacks are of no event and no unit, unless the format says otherwise. One that has events always
- * does. */
-static void select_default(struct parser *parser, const char *at)
+/*
+ * A file shares its series only if its stacks cannot turn out to be unwanted alone, or if it can
+ * then be read again. A binary file in chunks is found to be bad only after some are added.
+ */
+static void start_samples(const struct reading *reading, struct parser *parser, const char *at)
 {
 	static const struct unit none;
+	const struct format *format = parser->source->format;
+	bool may_be_skipped = parser->job.lenient && format->chunked && format->chunked->read;
 
-	if (!parser->source->format->events)
+	sink_start(&parser->sink, parser->file,
+	           reading->pass == READ_FIRST && !reading->plan->samples.timeline &&
+	                   !parser->job.files.paths[parser->file].is_stream && !may_be_skipped);
+	if (!format->events)
 		parser_select(parser, at, SPAN(""), &none);
+}
+
+/* Passes what the sink has seen on to the source. */
+static void end_samples(struct parser *parser)
+{
+	const struct sink *sink = &parser->sink;
+	const struct file_events *events = &sink->contents.events;
+	struct source *source = parser->source;
+
+	profile_flush(parser->profile);
+	source->found |= sink->found;
+	source->missed |= sink->missed;
+	for (size_t i = events->count;
+	     !source->has_records && i-- && events->items[i].file == sink->file;)
+		if (events->items[i].samples)
+			source->has_records = true;
 }
 
 static void read_whole_file(struct reading *reading, struct worker *worker)
@@ -205,7 +245,7 @@ static void read_whole_file(struct reading *reading, struct worker *worker)
 	parser->state = state_of(&worker->states, source, format->state_size);
 	parser->shared = NULL;
 	worker->bytes += WHOLE_FILE_COST * reading->job->files.paths[source->file].size;
-	select_default(parser, NULL);
+	start_samples(reading, parser, NULL);
 	if (!format->load(parser, source->chunker.input, &line)) {
 		if (source->advice)
 			error_format(&parser->error, "%s", source->advice);
@@ -215,16 +255,39 @@ static void read_whole_file(struct reading *reading, struct worker *worker)
 		if (!format->emit(parser))
 			parser_fail(parser, 0);
 	}
+	end_samples(parser);
 }
 
-static size_t parse_chunk(struct worker *worker)
+static size_t parse_chunk(const struct reading *reading, struct parser *parser)
 {
-	const struct source *source = &worker->task->source;
-	struct parser *parser = &worker->parser;
+	const struct chunked_format *format = parser->source->format->chunked;
+	size_t used;
 
-	parser->state = state_of(&worker->states, source, source->format->lines->state_size);
-	select_default(parser, parser->chunk.text.data);
-	return source->format->lines->parse(parser);
+	start_samples(reading, parser, format->read ? NULL : parser->chunk.text.data);
+	used = format->parse(parser);
+	end_samples(parser);
+	return used;
+}
+
+/* Reads and cuts a chunk of text. Returns true if it is left to be parsed outside the lock. */
+static bool take_text(const struct reading *reading, struct worker *worker)
+{
+	struct source *source = &worker->task->source;
+	struct parser *parser = &worker->parser;
+	struct chunk *chunk = &parser->chunk;
+	size_t size;
+
+	if ((worker->task->is_exhausted = !source_fill(parser, &worker->room)))
+		return false;
+	worker->bytes += chunk->text.size;
+	size = chunk->is_last ? chunk->text.size
+	                      : source->format->chunked->cut(source->state, chunk->text);
+	parser->is_open = !size && !chunk->is_last;
+	if (parser->is_open)
+		size = parse_chunk(reading, parser);
+	chunker_consume(&source->chunker, chunk, size);
+	worker->task->is_exhausted = chunk->is_last || parser->failed;
+	return !parser->is_open;
 }
 
 /* Reads on in the worker's file, under its lock. Returns true if that leaves work to do. */
@@ -233,28 +296,26 @@ static bool take_work(const struct reading *reading, struct worker *worker)
 	struct task *task = worker->task;
 	struct source *source = &task->source;
 	struct parser *parser = &worker->parser;
-	struct chunk *chunk = &parser->chunk;
-	size_t size;
+	const struct chunked_format *format;
 
 	source_attach(source, parser);
-	task->is_exhausted = task->is_exhausted || source->file > reading->failed_file;
+	if (source->file > reading->failed_file || source->is_abandoned)
+		task->is_exhausted = true;
 	if (task->is_exhausted)
 		return false;
 	if (!source->format)
 		source_open(parser, reading->plan);
-	if (!source->format || source->format->whole || !source_fill(parser, &worker->room)) {
+	if (!source->format || source->format->whole) {
 		task->is_exhausted = true;
-		return source->format && source->format->whole;
+		return source->format != NULL;
 	}
-	worker->bytes += chunk->text.size;
-	size = chunk->is_last ? chunk->text.size
-	                      : source->format->lines->cut(source->state, chunk->text);
-	parser->is_open = !size && !chunk->is_last;
-	if (parser->is_open)
-		size = parse_chunk(worker);
-	chunker_consume(&source->chunker, chunk, size);
-	task->is_exhausted = chunk->is_last || parser->failed;
-	return !parser->is_open;
+	format = source->format->chunked;
+	parser->state = state_of(&worker->states, source, format->state_size);
+	if (!format->read)
+		return take_text(reading, worker);
+	task->is_exhausted = !format->read(parser, source->chunker.input);
+	worker->bytes += CHUNKS_ALONE * reading->chunk_size;
+	return !task->is_exhausted;
 }
 
 static void offer_to_spill(const struct reading *reading, struct worker *worker)
@@ -276,7 +337,6 @@ static bool step(struct reading *reading, unsigned index)
 {
 	struct worker *worker = reading->workers[index];
 	struct parser *parser = &worker->parser;
-	uint64_t added = worker->profile.added;
 	struct task *task;
 	bool has_work;
 
@@ -288,11 +348,7 @@ static bool step(struct reading *reading, unsigned index)
 	if (has_work && task->source.format->whole)
 		read_whole_file(reading, worker);
 	else if (has_work)
-		parse_chunk(worker);
-	profile_flush(&worker->profile);
-	ledger_count(&parser->page, &worker->profile);
-	if (worker->profile.added > added && !task->source.has_records)
-		task->source.has_records = true;
+		parse_chunk(reading, parser);
 	if (worker->room.capacity > LARGEST_ROOM_KEPT)
 		buffer_release(&worker->room);
 	if (reading->plan->spill && !parser->failed)
@@ -350,6 +406,8 @@ static void join_workers(struct reading *reading, struct profile *profile)
 {
 	unsigned threads = profile->threads;
 
+	for (unsigned i = 0; i < reading->threads && reading->workers[i]; i++)
+		sink_close(&reading->workers[i]->parser.sink);
 	*profile = reading->workers[0]->profile;
 	profile->threads = threads;
 	for (unsigned i = 0; i < reading->threads && reading->workers[i]; i++) {
@@ -357,8 +415,7 @@ static void join_workers(struct reading *reading, struct profile *profile)
 
 		if (i)
 			profile_absorb(profile, &worker->profile);
-		tallies_absorb(reading->job->notes, &worker->notes);
-		ledger_close_page(&worker->parser.page);
+		notes_absorb(reading->job->notes, &worker->notes);
 		release_states(&worker->states, false);
 		buffer_release(&worker->room);
 		free(worker);
@@ -370,26 +427,27 @@ static void join_workers(struct reading *reading, struct profile *profile)
 static bool starts_threads_at_once(const struct reading *reading)
 {
 	const struct read_plan *plan = reading->plan;
-	uint64_t cost = plan->others || plan->format->whole ? WHOLE_FILE_COST : 1;
+	uint64_t cost = plan->others || plan->format->whole || plan->format->chunked->read
+	                        ? WHOLE_FILE_COST
+	                        : 1;
 
-	return reading->end - reading->next_file > 1 &&
+	return reading->job->files.count > 1 &&
 	       cost * files_size(reading->job->files) > CHUNKS_ALONE * reading->chunk_size;
 }
 
-bool workers_read(const struct job *job, size_t first, size_t end, const struct read_plan *plan,
-                  struct ledger *ledger, struct profile *profile, struct error *error)
+bool workers_read(const struct job *job, const struct read_plan *plan, enum pass pass,
+                  struct contents *contents, struct profile *profile, struct error *error)
 {
 	struct reading reading = {
 		.job = job,
 		.plan = plan,
-		.ledger = ledger,
+		.pass = pass,
+		.contents = contents,
 		.chunk_size = plan->chunk_size ? plan->chunk_size : CHUNK_SIZE,
-		.end = end,
-		.threads = profile->keeps_order ? 1 : MAX(MIN(job->threads, MAX_THREADS), 1),
+		.threads = plan->samples.timeline ? 1 : MAX(MIN(job->threads, MAX_THREADS), 1),
 		.failed_file = SIZE_MAX,
 		.mutex = PTHREAD_MUTEX_INITIALIZER,
 		.passed = PTHREAD_COND_INITIALIZER,
-		.next_file = first,
 	};
 	struct worker *worker = reading.workers[0] = worker_new(&reading);
 	size_t alone = starts_threads_at_once(&reading) ? 0 : CHUNKS_ALONE * reading.chunk_size;
@@ -397,10 +455,9 @@ bool workers_read(const struct job *job, size_t first, size_t end, const struct 
 
 	worker->profile = *profile;
 	worker->profile.threads = 1;
-	worker->parser.page.counted = profile->added;
 	while (more && worker->bytes < alone)
 		more = step(&reading, 0);
-	if (more && (worker->task || reading.next_file < end))
+	if (more && (worker->task || reading.next_file < job->files.count))
 		parallel_run(reading.threads, work, &reading);
 	ok = !find_first_error(&reading, error) && finish_formats(&reading, error);
 	join_workers(&reading, profile);

@@ -4,9 +4,12 @@
 
 #include "read/reader.h"
 
-/* Adds the job's files from `first` to `end` to `profile` by series, and their uses to `ledger`. */
-MUST_CHECK bool workers_read(const struct job *job, size_t first, size_t end,
-                             const struct read_plan *plan, struct ledger *ledger,
-                             struct profile *profile, struct error *error);
+/* The second pass leaves streams out, and lets no files share a series. */
+enum pass { READ_FIRST, READ_AGAIN };
+
+/* Adds the job's files to `profile` by series, and what they held to `contents`. */
+MUST_CHECK bool workers_read(const struct job *job, const struct read_plan *plan, enum pass pass,
+                             struct contents *contents, struct profile *profile,
+                             struct error *error);
 
 #endif

@@ -1,7 +1,6 @@
 #include "report/arrow.h"
 
 #include "base/text.h"
-#include "profile/names.h"
 #include "report/arrow_file.h"
 #include "report/flatbuffer.h"
 #include "report/tree_write.h"
@@ -74,7 +73,7 @@ static struct known_name name_of(struct record *record, const struct node *node)
 	struct known_name *known = &record->names[node->depth ? node->frame + 1 : 0];
 
 	if (!known->is_known) {
-		struct name_parts parts = name_split(
+		struct frame parts = frame_split_module(
 			node->depth ? profile_name(record->profile, node->frame) : TREE_ROOT_NAME);
 
 		known->is_known = true;

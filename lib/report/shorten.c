@@ -1,55 +1,17 @@
 #include "report/shorten.h"
 
 #include "base/text.h"
+#include "profile/brackets.h"
 
 /* Lists nested deeper than this are the first thing to go. */
 #define DEEPEST_KEPT 3
 /* In less room than this, the end of a word would only make its start harder to read. */
 #define BOTH_ENDS_COLUMNS 16
 
-static bool is_word(char c)
-{
-	return is_letter(c) || is_digit(c) || c == '_' || (uint8_t)c >= 0x80;
-}
-
 /* What ends a module, package, namespace or class. */
 static bool is_separator(char c)
 {
 	return c == ':' || c == '.' || c == '/' || c == '`' || c == '#';
-}
-
-static bool is_operator_symbol(char c)
-{
-	return c == '<' || c == '>' || c == '=' || c == '-';
-}
-
-/*
- * Takes one byte, or one operator whose symbols are not brackets, and returns 1 if it opens a
- * bracket and -1 if it closes one.
- *
- *	std::operator<< <char>(std::ostream&)
- *	fn(u8) -> bool
- */
-static int take_nesting(struct span *text)
-{
-	char c = text->data[0];
-
-	if (span_skip(text, SPAN("operator")) || span_skip(text, SPAN("->"))) {
-		*text = span_after(*text, span_leading(*text, is_operator_symbol));
-		return 0;
-	}
-	*text = span_after(*text, 1);
-	return (c == '<' || c == '(' || c == '[') - (c == '>' || c == ')' || c == ']');
-}
-
-/* Takes and returns what stands before the bracket that closes one just taken. */
-static struct span take_list(struct span *text)
-{
-	struct span list = *text, rest = *text;
-
-	for (long level = 1; rest.size && (level += take_nesting(&rest)) > 0;)
-		*text = rest;
-	return span_between(list.data, text->data);
 }
 
 /*
@@ -64,15 +26,19 @@ static void add_without_lists(struct buffer *out, struct span name, long kept)
 	char previous = '\0';
 
 	for (long level = 0; name.size;) {
-		const char *start = name.data;
-		int nesting = take_nesting(&name);
-		bool follows_name = is_word(previous) || (previous && strchr(">)]<=", previous));
+		struct span list = name, token = name_take_token(&name);
+		int nesting = token_nesting(token);
+		bool follows_name =
+			is_in_identifier(previous) || (previous && strchr(">)]<=", previous));
 
-		buffer_add(out, span_between(start, name.data));
+		buffer_add(out, token);
 		if (nesting > 0 && follows_name && level >= kept) {
-			struct span list = take_list(&name);
+			/* A list that never ends goes too. */
+			struct span inside = span_between(
+				name.data, name_take_list(&list) ? list.data - 1 : span_end(name));
 
-			buffer_add(out, list.size > 1 ? TEXT_ELLIPSIS : list);
+			buffer_add(out, inside.size > 1 ? TEXT_ELLIPSIS : inside);
+			name = span_after(name, inside.size);
 		}
 		level = MAX(level + nesting, 0);
 		previous = name.data[-1];
@@ -87,8 +53,8 @@ static struct span own_name(struct span name)
 	for (long level = 0; name.size;) {
 		char c = name.data[0];
 
-		level += take_nesting(&name);
-		if (level <= 0 && is_separator(c) && name.size && is_word(name.data[0]) &&
+		level += token_nesting(name_take_token(&name));
+		if (level <= 0 && is_separator(c) && name.size && is_in_identifier(name.data[0]) &&
 		    !is_digit(name.data[0]))
 			own = name;
 	}
@@ -176,7 +142,8 @@ static void add_with_difference(struct buffer *out, const struct short_name *nam
 	buffer_add_char(out, ' ');
 	buffer_add(out, TEXT_ELLIPSIS);
 	room = name->columns - text_width(span_after(buffer_span(out), start));
-	same = text_tail(span_after(same, same.size - span_trailing(same, is_word)), room / 2);
+	same = text_tail(span_after(same, same.size - span_trailing(same, is_in_identifier)),
+	                 room / 2);
 	rest = span_between(same.data, span_end(name->name));
 	shown = text_fit(rest, room);
 	buffer_add(out, shown);

@@ -5,13 +5,12 @@
 void fuzz(struct span input)
 {
 	static const char *events[] = { "cpu", "wall", "lock" };
-	const struct jfr_options options = { .lines = input.size % 2, .by_thread = input.size % 3 };
-	const struct read_plan plan = { .format = &jfr_format,
-		                        .options = &options,
-		                        .wanted = { .items = events,
-		                                    .count = input.size % 5 ? 0 : 3 } };
+	struct read_plan plan = { .format = &jfr_format,
+		                  .samples = fuzz_options(input, &jfr_format) };
 	struct buffer alone = { 0 }, shared = { 0 };
 
+	plan.samples.types =
+		(struct string_list){ .items = events, .count = input.size % 17 ? 0 : 3 };
 	collapse(input, plan, 1, &alone);
 	collapse(input, plan, 2, &shared);
 	require_same(&alone, &shared);

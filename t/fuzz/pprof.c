@@ -37,8 +37,7 @@ static void require_valid_output(struct scratch *scratch, size_t way)
 
 	pprof_init(&pprof);
 	if (build(scratch, way, &pprof) && pprof_encode(&pprof, 1, &message, &scratch->error))
-		require(pprof_decode(message.bytes.data, message.bytes.size, &arena,
-		                     &scratch->error) != NULL);
+		require(pprof_decode(buffer_span(&message.bytes), &arena, &scratch->error) != NULL);
 	pprof_release(&pprof);
 	arena_release(&arena);
 	buffer_release(&message.bytes);
@@ -48,11 +47,11 @@ void fuzz(struct span input)
 {
 	const char *key = "job";
 	const struct import_options import = {
-		.lines = input.size % 2,
 		.labels = { .roots = { .items = &key, .count = input.size % 5 == 0 },
 		            .lists = input.size % 7 == 0 },
 	};
-	const struct share_options options = { .by = input.size % 3 ? BY_SITE : BY_CALL };
+	const struct share_options options = { .by = input.size % 3 ? BY_SITE : BY_CALL,
+		                               .plan.others = all_formats };
 	const struct span twice[] = { input, input };
 	struct profile profile = { 0 };
 	struct scratch scratch;
@@ -63,7 +62,9 @@ void fuzz(struct span input)
 	if (shares_read(&shares, "input", &scratch.job, &options, &scratch.error))
 		require(shares.list.count > 0);
 	if (read_profile(&scratch.job,
-	                 &(struct read_plan){ .format = &pprof_format, .options = &import },
+	                 &(struct read_plan){ .format = &pprof_format,
+	                                      .options = &import,
+	                                      .samples.lines = input.size % 2 },
 	                 &profile, &scratch.error))
 		fuzz_profile(&profile);
 	profile_release(&profile);

@@ -1,11 +1,7 @@
 #include "../support/fuzz.h"
-#include "formats/pyroscope/pyroscope.h"
+#include "formats/table.h"
 
 void fuzz(struct span input)
 {
-	struct profile profile = { 0 };
-	struct error error;
-
-	require(pyroscope_parse(input, &profile, &error) == pyroscope_parse(input, NULL, &error));
-	fuzz_profile(&profile);
+	fuzz_samples(input, &pyroscope_format, NULL);
 }

@@ -14,6 +14,12 @@ void require_same(struct buffer *a, struct buffer *b);
 /* Requires that a profile, which is released, writes text that reads back the same. */
 void fuzz_profile(struct profile *profile);
 
+/* Some of the sample options that `format` can answer, chosen by the size of the input. */
+struct sample_options fuzz_options(struct span input, const struct format *format);
+
+/* Reads the input with those options, and requires that any result reads back. */
+void fuzz_samples(struct span input, const struct format *format, const void *options);
+
 /* Requires the same result from one chunk and from many, and survives a lenient reading too. */
 void fuzz_text(struct span input, const struct format *format, const void *options);
 

@@ -17,6 +17,7 @@ TYPES = {
     "jdk.types.StackTrace": "truncated:boolean frames:[]jdk.types.StackFrame",
     "jdk.ExecutionSample": "stackTrace:*jdk.types.StackTrace",
 }
+SETTING_TYPE = {"jdk.ActiveSetting": "id:long name:java.lang.String value:java.lang.String"}
 
 
 def varint(value):
@@ -67,9 +68,19 @@ def metadata(types, ids):
     return event(0, b"\0\0\0" + array([string(text.encode()) for text in strings]) + root)
 
 
+def type_ids(types):
+    return {name: 20 + index for index, name in enumerate(types)}
+
+
+def setting(types, event_type, name, value):
+    """An entry for the events of chunk()."""
+    fields = varint(type_ids(types)[event_type]) + string(name.encode()) + string(value.encode())
+    return "jdk.ActiveSetting", fields, 1
+
+
 def chunk(pools, events, types=TYPES, frequency=10**9):
     """`pools` has a list of values for each type's name, whose keys count from 1."""
-    ids = {name: 20 + index for index, name in enumerate(types)}
+    ids = type_ids(types)
     constants = [
         varint(ids.get(name, 999))
         + array([varint(key) + value for key, value in enumerate(values, 1)])

@@ -49,7 +49,7 @@ void scratch_init(struct scratch *scratch, const struct span *contents, size_t c
 
 void scratch_release(struct scratch *scratch)
 {
-	tallies_release(&scratch->notes);
+	notes_release(&scratch->notes);
 }
 
 struct output memory_output(void)

@@ -10,7 +10,7 @@
 struct scratch {
 	struct job job;
 	struct path paths[SCRATCH_FILES];
-	struct tallies notes;
+	struct notes notes;
 	struct error error;
 };
 

@@ -88,7 +88,7 @@ static void bpftrace_reads_back(void)
 	check_reading(text, expected,
 	              (struct read_plan){ .format = &bpftrace_format,
 	                                  .options = &options,
-	                                  .wanted = { .items = wanted, .count = 1 } });
+	                                  .samples.types = { .items = wanted, .count = 1 } });
 }
 
 PROPERTY("bpftrace-reads-back", bpftrace_reads_back, 400)

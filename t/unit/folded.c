@@ -153,13 +153,12 @@ static void tree_reads_back(void)
 	struct buffer *text = random_folded(random_below(100), WHOLE_WEIGHTS), *got = new_text();
 	struct output output = memory_output();
 	struct profile profile;
-	struct error error;
 
 	read_folded(text, &profile);
 	pyroscope_write(&profile, &output);
 	profile_release(&profile);
-	CHECK(pyroscope_parse(buffer_span(&output.pending), &profile, &error) &&
-	      take_folded(&profile, got));
+	CHECK(collapse(buffer_span(&output.pending),
+	               (struct read_plan){ .format = &pyroscope_format }, 1, got));
 	CHECK_SAME(*got, *merged(text));
 	buffer_release(&output.pending);
 }

@@ -188,7 +188,6 @@ static void perf_reads_back(void)
 /* Only the line after it shows that a header with no time or event is one. */
 static void perf_header_may_end_a_chunk(void)
 {
-	static const struct perf_options options = { .samples = true };
 	struct buffer *text = new_text();
 	struct expected expected = new_expected();
 
@@ -196,8 +195,9 @@ static void perf_header_may_end_a_chunk(void)
 		text,
 		SPAN("shop 22943\n\t401000 main\n\nshop 22943\nshop 22943 1.000000:\n\t401000 main\n"));
 	buffer_add(expected.lines, SPAN("shop 1\nshop;main 2\n"));
-	check_reading(text, expected,
-	              (struct read_plan){ .format = &perf_format, .options = &options });
+	check_reading(
+		text, expected,
+		(struct read_plan){ .format = &perf_format, .samples.weight = WEIGH_SAMPLES });
 }
 
 PROPERTY("perf-reads-back", perf_reads_back, 1200)

@@ -95,7 +95,7 @@ static void gzip_members_may_split_or_join_profiles(void)
 static double score(const struct buffer *a, const struct buffer *b, enum share_key by)
 {
 	const struct span inputs[] = { buffer_span(a), buffer_span(b) };
-	const struct share_options options = { .by = by };
+	const struct share_options options = { .by = by, .plan.others = all_formats };
 	struct shares shares[2];
 	struct scratch scratch;
 	double result;
@@ -148,7 +148,7 @@ static void unpacking_agrees_with_protobuf_c(void)
 	for (size_t i = 0; i < wanted->n_locations; i++)
 		wanted->locations[i]->is_folded = !random_below(3);
 	message = packed(wanted);
-	CHECK_SAME(*packed(pprof_unpack(message->data, message->size, &arena)), *packed(wanted));
+	CHECK_SAME(*packed(pprof_unpack(buffer_span(message), &arena)), *packed(wanted));
 	wire__profile__free_unpacked(wanted, NULL);
 	arena_release(&arena);
 }

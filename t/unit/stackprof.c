@@ -1,5 +1,5 @@
+#include "formats/stackprof/stackprof.h"
 #include "check.h"
-#include "formats/stackprof/fold.h"
 #include "formats/stackprof/json_write.h"
 
 static const char *const names[] = { "<main>",    "Cart#total",       "(garbage collection)",
@@ -31,20 +31,24 @@ static struct buffer *random_dump(size_t *samples)
 	return json;
 }
 
-static void read_dump(const struct buffer *json, const struct fold_options *options,
-                      struct profile *profile)
+static void read_dump(const struct buffer *json, struct stackprof_options options,
+                      struct sample_options samples, struct profile *profile)
 {
-	const struct read_plan plan = { .format = &stackprof_format, .options = options };
+	const struct read_plan plan = { .format = &stackprof_format,
+		                        .options = &options,
+		                        .samples = samples };
 
 	CHECK(read_bytes(buffer_span(json), plan, profile));
 }
 
-static struct buffer *fold(const struct buffer *json, struct fold_options options, weight *total)
+static struct buffer *fold(const struct buffer *json, struct clean_rules rules,
+                           enum weighing weighing, weight *total)
 {
-	struct profile profile = { .keeps_order = true };
+	struct profile profile = { 0 };
 	struct buffer *result = new_text();
 
-	read_dump(json, &options, &profile);
+	read_dump(json, (struct stackprof_options){ .rules = rules },
+	          (struct sample_options){ .timeline = true, .weight = weighing }, &profile);
 	*total = profile_total(&profile);
 	profile.unit = (struct unit){ 0 };
 	CHECK(take_folded(&profile, result));
@@ -58,7 +62,8 @@ static struct buffer *clean_to_json(const struct buffer *json, const struct clea
 	struct profile nothing = { 0 };
 	struct dump dump = { 0 };
 
-	read_dump(json, &(struct fold_options){ .rules = *rules, .kept = &dump }, &nothing);
+	read_dump(json, (struct stackprof_options){ .rules = *rules, .kept = &dump },
+	          (struct sample_options){ 0 }, &nothing);
 	json_write(&dump, &output);
 	dump_release(&dump);
 	profile_release(&nothing);
@@ -68,18 +73,16 @@ static struct buffer *clean_to_json(const struct buffer *json, const struct clea
 
 static void cleaning_conserves_samples(void)
 {
-	const struct fold_options as_recorded = { .rules = { .gc = CLEAN_KEEP, .io = CLEAN_KEEP },
-		                                  .by_time = true };
-	struct fold_options options = { .rules.gc = (unsigned)random_below(CLEAN_DROP + 1) };
+	const struct clean_rules as_recorded = { .gc = CLEAN_KEEP, .io = CLEAN_KEEP };
+	struct clean_rules rules = { .gc = (unsigned)random_below(CLEAN_DROP + 1) };
 	size_t samples;
 	struct buffer *json = random_dump(&samples), *folded;
 	weight total;
 
-	options.rules.io = (unsigned)random_below(CLEAN_DROP + 1);
-	folded = fold(json, options, &total);
-	CHECK(total == WEIGHT(samples) || options.rules.gc == CLEAN_DROP ||
-	      options.rules.io == CLEAN_DROP);
-	CHECK_SAME(*fold(clean_to_json(json, &options.rules), as_recorded, &total), *folded);
+	rules.io = (unsigned)random_below(CLEAN_DROP + 1);
+	folded = fold(json, rules, WEIGH_SAMPLES, &total);
+	CHECK(total == WEIGHT(samples) || rules.gc == CLEAN_DROP || rules.io == CLEAN_DROP);
+	CHECK_SAME(*fold(clean_to_json(json, &rules), as_recorded, WEIGH_TIME, &total), *folded);
 }
 
 PROPERTY("cleaning-conserves-samples", cleaning_conserves_samples, 500)

@@ -165,13 +165,14 @@ static struct buffer *trimmed_pprof(const struct buffer *message, const char *ty
 
 static struct buffer *folded(const struct buffer *message, const char *type, bool lines)
 {
-	const struct import_options options = { .lines = lines };
 	const struct read_plan plan = { .format = &pprof_format,
-		                        .options = &options,
-		                        .wanted = { .items = &type, .count = 1 } };
+		                        .samples = { .lines = lines,
+		                                     .types = { .items = &type, .count = 1 } } };
 	struct buffer *result = new_text();
 
-	CHECK(collapse(buffer_span(message), plan, 1, result));
+	/* A random profile may have no lines. */
+	CHECK(collapse(buffer_span(message), plan, 1, result) ||
+	      (lines && strstr(buffer_string(result), "has no source lines")));
 	return result;
 }
 

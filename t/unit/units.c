@@ -6,9 +6,8 @@
 
 static const struct {
 	const char *line;
-	size_t microseconds; /* 0 for no unit */
-} units[] = { { "", 0 },
-	      { "# cpu/seconds 0\n", 1000000 },
+	size_t microseconds;
+} units[] = { { "# cpu/seconds 0\n", 1000000 },
 	      { "# cpu/milliseconds 0\n", 1000 },
 	      { "# cpu/microseconds 0\n", 1 } };
 
@@ -36,21 +35,17 @@ static struct span random_file(struct sample_file *file)
 static struct buffer *expected_sum(const struct sample_file *files, size_t count)
 {
 	struct buffer *text = new_text();
-	size_t finest = 0, coarsest = SIZE_MAX;
+	size_t finest = 0;
 
-	for (size_t i = 0; i < count; i++) {
+	for (size_t i = 0; i < count; i++)
 		finest = MAX(finest, files[i].unit);
-		coarsest = MIN(coarsest, files[i].unit);
-	}
-	buffer_add(text, span_of(units[coarsest ? finest : 0].line));
+	buffer_add(text, span_of(units[finest].line));
 	for (size_t stack = 0; stack < LENGTH(files->weights); stack++) {
 		size_t sum = 0;
 
 		for (size_t i = 0; i < count; i++)
 			sum += files[i].weights[stack] *
-			       (files[i].unit ? units[files[i].unit].microseconds /
-			                                units[finest].microseconds
-			                      : 1);
+			       (units[files[i].unit].microseconds / units[finest].microseconds);
 		if (sum)
 			buffer_printf(text, "%c %zu\n", (int)('a' + stack), sum);
 	}
@@ -74,8 +69,8 @@ static void units_convert_wherever_they_stand(void)
 	wanted = expected_sum(files, count);
 	scratch_init(&scratch, texts, count);
 	scratch.job.threads = profile.threads;
-	/* A size of 0 makes the driver take it for a pipe, which cannot be read again. */
-	scratch.paths[random_below(SCRATCH_FILES)].size = 0;
+	/* A stream cannot be read again. */
+	scratch.paths[random_below(SCRATCH_FILES)].is_stream = true;
 	CHECK(read_profile(&scratch.job, &plan, &profile, &scratch.error) &&
 	      take_folded(&profile, got));
 	CHECK_SAME(*got, *wanted);

@@ -49,7 +49,8 @@ static void check_welch(void)
 		23.1, 19.6, 19.0, 21.7, 21.4, 27.1, 22.0, 20.8, 23.4, 23.4,
 		23.5, 25.8, 22.0, 24.8, 20.2, 21.9, 22.1, 22.9, 20.5, 24.4,
 	};
-	struct difference difference = welch_compare(values, 15, LENGTH(values));
+	struct difference difference =
+		welch_compare(summarize(values, 15, 15), summarize(values + 15, 15, 15));
 
 	CHECK(is_near(difference.change / difference.error, 2.455356, 1e-6));
 	CHECK(is_near(difference.freedom, 24.988529, 1e-6));

@@ -12,7 +12,7 @@
 #include "base/scan.h"
 #include "formats/bpftrace/frame.h"
 #include "formats/bpftrace/keys.h"
-#include "read/record.h"
+#include "read/batch.h"
 #include "read/source.h"
 
 #define NOTE_LOST "events that bpftrace lost (the profile is incomplete)"
@@ -55,16 +55,17 @@ struct bpftrace_file {
 
 struct bpftrace_state {
 	struct record record;
+	struct batch batch;
 	struct lines lines;
 };
 
 struct bpftrace {
 	struct parser *parser;
 	struct record *record;
+	struct batch *batch;
 	enum place place;
 	bool stop;
 	struct span selected; /* the map last selected in this chunk */
-	unsigned selected_flags;
 
 	/* About the record being read. */
 	struct span start, map;
@@ -79,44 +80,49 @@ static void set_fault(struct bpftrace *bpftrace, const struct fault *fault)
 	bpftrace->fault = bpftrace->fault ? bpftrace->fault : fault;
 }
 
-/*
- * A fault matters only if its map is chosen, which is not known yet. Such records get a series of
- * their own, so that the error names the line of the first one.
- */
-static void report_fault(struct bpftrace *bpftrace, unsigned flags)
+static struct file_event *select_map(struct bpftrace *bpftrace)
 {
-	static const struct unit unusable = { "(unusable)", "records" };
+	struct parser *parser = bpftrace->parser;
+
+	if (!span_equal(bpftrace->map, bpftrace->selected)) {
+		static const struct unit unit;
+
+		batch_flush(bpftrace->batch, &parser->sink);
+		parser_select(parser, bpftrace->start.data, bpftrace->map, &unit);
+		bpftrace->selected = bpftrace->map;
+	}
+	return parser->sink.event;
+}
+
+/* A fault matters only if its map is chosen, which is not known yet. */
+static void report_fault(struct bpftrace *bpftrace, bool has_stack)
+{
 	const struct fault *fault = bpftrace->fault;
 	struct parser *parser = bpftrace->parser;
-	struct series_use *use;
+	struct file_event *map;
 
 	if (parser->job.lenient && !fault->is_of_type) {
 		bpftrace->stop = !parser_bad(parser, bpftrace->start.data, "map '%s' %s",
 		                             EXCERPT(bpftrace->map), fault->text);
 		return;
 	}
-	use = parser_select(parser, bpftrace->start.data, bpftrace->map, &unusable);
-	use->flags |= EVENT_NO_WEIGHTS | (fault->is_of_type ? 0 : flags);
-	use->fault = use->fault ? use->fault : fault->text;
-	bpftrace->selected = SPAN("");
-	profile_add(parser->profile, NULL, 0, 0);
+	map = select_map(bpftrace);
+	map->samples++;
+	map->rank |= has_stack && !fault->is_of_type;
+	if (!map->fault) {
+		map->fault = fault->text;
+		map->fault_line = chunk_line(&parser->chunk, bpftrace->start.data);
+	}
 }
 
-static void add_record(struct bpftrace *bpftrace, unsigned flags)
+static void add_record(struct bpftrace *bpftrace, bool has_stack)
 {
-	static const struct unit no_unit;
 	struct parser *parser = bpftrace->parser;
 	const struct bpftrace_options *options = parser->options;
-	struct record *record = bpftrace->record;
 
-	if (!span_equal(bpftrace->map, bpftrace->selected) || flags & ~bpftrace->selected_flags) {
-		parser_select(parser, bpftrace->start.data, bpftrace->map, &no_unit)->flags |=
-			flags;
-		bpftrace->selected = bpftrace->map;
-		bpftrace->selected_flags = flags;
-	}
-	record_join(record, parser->profile, options->user_first);
-	profile_add(parser->profile, record->joined.items, record->joined.count, bpftrace->value);
+	select_map(bpftrace)->rank |= has_stack;
+	batch_add_record(bpftrace->batch, &parser->sink, bpftrace->record, options->user_first,
+	                 bpftrace->value);
 }
 
 static void end_record(struct bpftrace *bpftrace)
@@ -127,7 +133,7 @@ static void end_record(struct bpftrace *bpftrace)
 		parser_note(bpftrace->parser, bpftrace->start.data, NOTE_LOST, bpftrace->lost);
 	if (!weight_fits(bpftrace->value))
 		set_fault(bpftrace, &overflow);
-	(bpftrace->fault ? report_fault : add_record)(bpftrace, has_stack ? EVENT_PREFERRED : 0);
+	(bpftrace->fault ? report_fault : add_record)(bpftrace, has_stack);
 	bpftrace->place = BETWEEN_RECORDS;
 }
 
@@ -327,17 +333,18 @@ static size_t parse_bpftrace(struct parser *parser)
 	struct bpftrace_state *state = parser->state;
 	struct bpftrace bpftrace = { .parser = parser,
 		                     .record = &state->record,
+		                     .batch = &state->batch,
 		                     .selected = SPAN("") };
 	struct span text = parser->chunk.text, line;
 
 	for (lines_start(&state->lines, text); !bpftrace.stop && lines_next(&state->lines, &line);)
 		read_line(&bpftrace, line);
-	if (bpftrace.stop || bpftrace.place == BETWEEN_RECORDS)
-		return text.size;
-	if (parser->is_open)
-		return (size_t)(bpftrace.start.data - text.data);
-	interrupt_record(&bpftrace, parser->chunk.is_last);
-	return text.size;
+	if (!bpftrace.stop && !parser->is_open)
+		interrupt_record(&bpftrace, parser->chunk.is_last);
+	batch_flush(&state->batch, &parser->sink);
+	return bpftrace.stop || bpftrace.place == BETWEEN_RECORDS
+	               ? text.size
+	               : (size_t)(bpftrace.start.data - text.data);
 }
 
 /* Cuts before a line that starts a record. */
@@ -366,9 +373,10 @@ static void release_bpftrace(void *context)
 	struct bpftrace_state *state = context;
 
 	record_release(&state->record);
+	batch_release(&state->batch);
 }
 
-static const struct text_format bpftrace_lines = {
+static const struct chunked_format bpftrace_chunks = {
 	.state_size = sizeof(struct bpftrace_state),
 	.file_state_size = sizeof(struct bpftrace_file),
 	.cut = cut_bpftrace,
@@ -383,11 +391,13 @@ static int map_closeness(struct span map, struct span wanted)
 	return span_equal(map, wanted) || span_equal(span_after(map, 1), wanted);
 }
 
-static const struct event_rules bpftrace_maps = { .noun = "map", .closeness = map_closeness };
+static const struct event_rules bpftrace_maps = { .noun = "map",
+	                                          .closeness = map_closeness,
+	                                          .needs_lead = true };
 
 const struct format bpftrace_format = {
 	.probe = &bpftrace_probe,
 	.defaults = &(const struct bpftrace_options){ 0 },
-	.lines = &bpftrace_lines,
+	.chunked = &bpftrace_chunks,
 	.events = &bpftrace_maps,
 };

@@ -1,7 +1,7 @@
 #include "formats/bpftrace/frame.h"
 
 #include "formats/perf/line.h"
-#include "profile/names.h"
+#include "profile/frame.h"
 
 #define BUILD_ID_DIGITS 40
 #define SHORTEST_RAW_ADDRESS 6

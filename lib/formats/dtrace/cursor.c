@@ -1,8 +1,8 @@
 #include "formats/dtrace/cursor.h"
 
 #include "base/scan.h"
-#include "formats/dtrace/usual.h"
-#include "profile/names.h"
+#include "formats/dtrace/fast_path.h"
+#include "profile/frame.h"
 
 /* An IPv6 address is no longer, and the kernel's buffers for names are. */
 #define ADDRESS_SIZE 16
@@ -137,7 +137,7 @@ bool cursor_take_stack(struct cursor *cursor)
 
 	record->starts[record->stacks++] = first;
 	for (;; cursor->at++) {
-		usual_take_frames(cursor, &record->frames);
+		fast_take_frames(cursor, &record->frames);
 		line = cursor_peek(cursor);
 		if (record->frames.count > first && dtrace_is_annotation(line.text) &&
 		    line.kind != DTRACE_BANNER && line.indent >= cursor->layout->indent &&

@@ -2,6 +2,7 @@
 #ifndef FORMATS_DTRACE_CURSOR_H
 #define FORMATS_DTRACE_CURSOR_H
 
+#include "base/arena.h"
 #include "formats/dtrace/layout.h"
 
 /* All zeros is a cursor that can be started. It keeps its memory from one text to the next. */

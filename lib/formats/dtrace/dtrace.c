@@ -1,9 +1,9 @@
 /* The start of a file is read twice: once to learn its layout, and once for the weights. */
 #include "formats/dtrace/dtrace.h"
 
+#include "formats/dtrace/fast_path.h"
 #include "formats/dtrace/piece.h"
-#include "formats/dtrace/usual.h"
-#include "profile/names.h"
+#include "profile/frame.h"
 
 /* The layout is sought in a head that doubles. A file with no stack in the largest has none. */
 #define SMALLEST_HEAD (64 * KIB)
@@ -140,7 +140,6 @@ static const char *find_weight(const struct reading *reading, const struct piece
 static bool add_record(const struct reading *reading, const struct piece *piece)
 {
 	struct record *record = &reading->cursor->record;
-	struct profile *profile = reading->parser->profile;
 	weight value = 0;
 	const char *cause = find_weight(reading, piece, &value);
 
@@ -148,7 +147,8 @@ static bool add_record(const struct reading *reading, const struct piece *piece)
 		return bad(reading, reading->cursor->at - 1, cause);
 	if (reading->options->offsets && record->stacks)
 		drop_leaf_offset(record, reading->options->user_first);
-	batch_add_record(reading->batch, profile, record, reading->options->user_first, value);
+	batch_add_record(reading->batch, &reading->parser->sink, record,
+	                 reading->options->user_first, value);
 	return true;
 }
 
@@ -186,12 +186,12 @@ static bool use_piece(const struct reading *reading, const struct piece *piece)
 	}
 }
 
-static void read_usual_records(struct reading *reading)
+static void read_fast_records(struct reading *reading)
 {
 	size_t start = reading->cursor->at;
 
 	if (reading->options->value == 1 && !reading->options->user_first)
-		usual_take_records(reading->cursor, reading->batch, reading->parser->profile);
+		fast_take_records(reading->cursor, reading->batch, &reading->parser->sink);
 	if (reading->cursor->at > start)
 		reading->done = reading->cursor->at;
 }
@@ -230,9 +230,9 @@ static size_t parse_dtrace(struct parser *parser)
 	cursor->is_at_top = parser->chunk.is_first;
 	cursor->keeps_offsets = reading.options->offsets;
 	do
-		read_usual_records(&reading);
+		read_fast_records(&reading);
 	while (read_piece(&reading));
-	batch_flush(reading.batch, parser->profile);
+	batch_flush(reading.batch, &parser->sink);
 	return (size_t)(cursor_position(cursor, reading.done) - parser->chunk.text.data);
 }
 
@@ -251,7 +251,7 @@ static void release_dtrace(void *context)
 	batch_release(&state->batch);
 }
 
-static const struct text_format dtrace_lines = {
+static const struct chunked_format dtrace_chunks = {
 	.state_size = sizeof(struct dtrace_state),
 	.file_state_size = sizeof(struct dtrace_file),
 	.cut = cut_dtrace,
@@ -262,5 +262,5 @@ static const struct text_format dtrace_lines = {
 const struct format dtrace_format = {
 	.probe = &dtrace_probe,
 	.defaults = &(const struct dtrace_options){ .value = 1 },
-	.lines = &dtrace_lines,
+	.chunked = &dtrace_chunks,
 };

@@ -1,7 +1,7 @@
 #include "formats/dtrace/line.h"
 
 #include "formats/dtrace/fields.h"
-#include "profile/names.h"
+#include "profile/frame.h"
 
 /* Where the columns of a probe's line end. */
 #define CPU_END 3
@@ -184,11 +184,11 @@ bool dtrace_has_offset(struct span text)
 
 bool dtrace_is_symbol(struct span text)
 {
-	struct name_parts parts;
+	struct frame parts;
 
 	if (dtrace_has_offset(text))
 		return true;
-	parts = name_split(text);
+	parts = frame_split_module(text);
 	return parts.module.size && !is_blank(span_last(parts.module)) &&
 	       !is_blank(parts.function.data[0]);
 }

@@ -11,13 +11,10 @@ enum unmarked { UNMARKED_GETS_NOTE, UNMARKED_IS_PLAIN, UNMARKED_IS_DIFF };
 
 /* The options of folded_format. */
 struct folded_options {
-	bool label_files; /* each input goes under a root frame of its path */
-	bool takes_diffs; /* as the plan must too; call folded_split_columns() afterward */
+	bool takes_diffs;    /* as the plan must too */
+	bool refuses_sorted; /* for a flame chart, which sorted text cannot be */
 	enum unmarked unmarked;
 };
-
-/* Takes the first column of a diff out of its leaves' names, or forgets it if this is no diff. */
-void folded_split_columns(struct profile *profile);
 
 /* For a reader that takes a file's stacks one by one: the unit that its first chunk states. */
 const struct unit *folded_first_unit(const struct parser *parser);

@@ -96,20 +96,21 @@ enum folded_line_kind folded_parse_line(struct span text, struct folded_line *li
 	return FOLDED_BAD;
 }
 
-bool folded_has_two_columns(struct span stack, weight *before)
+bool folded_has_two_columns(struct span stack)
 {
-	return folded_take_number(&stack, before) && stack.size && weight_fits(*before);
+	weight before;
+
+	return folded_take_number(&stack, &before) && stack.size && weight_fits(before);
 }
 
 void folded_add_unit_line(struct buffer *out, const struct unit *unit, bool is_diff,
                           struct span first_stack)
 {
 	const weight zero = 0;
-	weight before;
 
 	/* Plain counts need it only where they would look like a diff, or like a failed command. */
 	if (!unit_is_known(unit) && !is_diff && first_stack.size &&
-	    !folded_has_two_columns(first_stack, &before))
+	    !folded_has_two_columns(first_stack))
 		return;
 	buffer_printf(out, "# %s", UNIT_TEXT(unit));
 	folded_end_line(out, is_diff ? &zero : NULL, 0);

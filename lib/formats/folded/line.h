@@ -19,7 +19,7 @@ enum folded_line_kind folded_parse_line(struct span text, struct folded_line *li
 bool folded_take_number(struct span *text, weight *value);
 
 /* True if a line's stack ends in a number too, as in folded-diff's output. */
-bool folded_has_two_columns(struct span stack, weight *before);
+bool folded_has_two_columns(struct span stack);
 
 /* The name of a frame that was read as `frame`. */
 static inline struct span folded_tidy_frame(struct span frame)

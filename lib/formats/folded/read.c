@@ -4,6 +4,9 @@
 #include "formats/folded/stacks.h"
 #include "read/source.h"
 
+/* This many stacks in strict order are no accident. */
+#define SURELY_SORTED 8
+
 /* A unit line. */
 struct mark {
 	uint64_t line; /* 0 for none */
@@ -16,6 +19,11 @@ struct folded_file {
 	struct mark mark, clash; /* the first unit line, and the first that differs from it */
 	atomic_uint_least64_t
 		one_column_line; /* the first stack that has only one number; 0 for none */
+
+	/* Only for `refuses_sorted`, under which one worker reads the file. */
+	bool is_unsorted;
+	uint64_t sorted_stacks;
+	struct buffer last_stack;
 };
 
 /* Guards the writing of any file's state, which few lines need. */
@@ -78,7 +86,7 @@ struct known {
 };
 
 static ALWAYS_INLINE bool take_stack(struct parser *parser, struct span text,
-                                     struct folded_line *line, struct known *known, weight *before)
+                                     struct folded_line *line, struct known *known)
 {
 	enum folded_line_kind kind = folded_parse_line(text, line, &parser->error);
 
@@ -97,7 +105,7 @@ static ALWAYS_INLINE bool take_stack(struct parser *parser, struct span text,
 	if (kind != FOLDED_STACK)
 		return false;
 	if (!known->has_one_column &&
-	    (known->has_one_column = !folded_has_two_columns(line->stack, before)))
+	    (known->has_one_column = !folded_has_two_columns(line->stack)))
 		note_one_column(parser, text.data);
 	if (!line->stack.size)
 		line->stack = empty_stack;
@@ -108,9 +116,8 @@ bool folded_take_stack(struct parser *parser, struct span text, struct folded_li
 {
 	const struct folded_file *file = parser->file_state;
 	struct known known = { file->one_column_line != 0, true };
-	weight before;
 
-	return take_stack(parser, text, line, &known, &before);
+	return take_stack(parser, text, line, &known);
 }
 
 const struct unit *folded_first_unit(const struct parser *parser)
@@ -137,12 +144,19 @@ static void start_folded(struct parser *parser)
 	}
 }
 
+static void follow_order(struct folded_file *file, struct span stack)
+{
+	file->is_unsorted =
+		file->sorted_stacks++ && span_compare(buffer_span(&file->last_stack), stack) >= 0;
+	buffer_set(&file->last_stack, stack);
+}
+
 static size_t parse_folded(struct parser *parser)
 {
 	const struct folded_options *options = parser->options;
-	const struct folded_file *file = parser->file_state;
+	struct folded_file *file = parser->file_state;
 	struct stack_reader *reader = parser->state;
-	struct span rest = parser->chunk.text, name = span_of(parser_position(parser, 0).name);
+	struct span rest = parser->chunk.text;
 	uint64_t one_column_line = file->one_column_line;
 	struct known known = { one_column_line && one_column_line < parser->chunk.first_line,
 		               span_has(rest, '\r') };
@@ -150,24 +164,27 @@ static size_t parse_folded(struct parser *parser)
 	if (unit_is_known(&file->first_unit))
 		parser_select(parser, rest.data, SPAN(""), &file->first_unit);
 	reader->is_out_of_order |= parser->job.files.count > 1;
-	stack_reader_start(reader, parser->profile,
-	                   options->label_files ? profile_frame(parser->profile, name) : NO_ID);
+	parser_has_lines(parser);
+	stack_reader_start(reader, &parser->sink);
 	while (rest.size && !parser->failed) {
 		/* The bytes that match the last stack hold no line end, and need no second look. */
 		size_t matched = stack_reader_match(reader, rest);
 		const char *start = rest.data;
 		struct folded_line line;
 		struct span text;
-		weight before = 0;
 
 		rest = span_after(rest, matched);
 		text = span_between(start, span_end(span_take_line(&rest)));
-		if (!take_stack(parser, text, &line, &known, &before))
+		if (!take_stack(parser, text, &line, &known))
 			continue;
 		matched = line.stack.data == start ? MIN(matched, line.stack.size)
 		                                   : stack_reader_match(reader, line.stack);
-		stack_reader_add(reader, line.stack, matched, options->takes_diffs ? before : 0,
-		                 line.value);
+		if (UNLIKELY(options->refuses_sorted) && !file->is_unsorted)
+			follow_order(file, line.stack);
+		/* Until all is read, what may be a diff's first column is part of the leaf's name.
+		 */
+		stack_reader_add(reader, line.stack, matched, line.value,
+		                 options->takes_diffs && !known.has_one_column);
 	}
 	stack_reader_finish(reader);
 	return parser->chunk.text.size;
@@ -209,6 +226,13 @@ static void finish_folded(struct parser *parser)
 	const struct folded_options *options = parser->options;
 	const struct folded_file *file = parser->file_state;
 
+	if (!file->is_unsorted && file->sorted_stacks >= SURELY_SORTED) {
+		error_format(
+			&parser->error,
+			"its stacks are sorted by name, not by time; convert the recording with --timeline, or give it directly");
+		parser_fail(parser, 0);
+		return;
+	}
 	if (file->mark.line)
 		finish_marked(parser, file);
 	else if (file->one_column_line || !parser->source->has_records)
@@ -226,7 +250,25 @@ static void release_folded(void *state)
 	stack_reader_release(state);
 }
 
-static const struct text_format folded_lines = {
+static void release_file(void *state)
+{
+	struct folded_file *file = state;
+
+	buffer_release(&file->last_stack);
+}
+
+static void split_columns(struct profile *profile)
+{
+	for (size_t i = 0; i < profile->stacks.count; i++) {
+		struct stack *stack = profile_stack(profile, i);
+		struct span name = profile_name(profile, stack->frames[stack->depth - 1]);
+
+		if (folded_take_number(&name, &stack->before))
+			stack->frames[stack->depth - 1] = interner_add(&profile->names, name);
+	}
+}
+
+static const struct chunked_format folded_chunks = {
 	.state_size = sizeof(struct stack_reader),
 	.file_state_size = sizeof(struct folded_file),
 	.start_file = start_folded,
@@ -234,26 +276,13 @@ static const struct text_format folded_lines = {
 	.parse = parse_folded,
 	.finish_file = finish_folded,
 	.release_state = release_folded,
+	.release_file_state = release_file,
+	.split_columns = split_columns,
 };
 
-const struct format folded_format = { .probe = &folded_probe,
-	                              .defaults = &(const struct folded_options){ 0 },
-	                              .lines = &folded_lines };
-
-/* Until all is read, a first column is both counted in `before` and left in the leaf's name. */
-void folded_split_columns(struct profile *profile)
-{
-	for (size_t i = 0; i < profile->stacks.count; i++) {
-		struct stack *stack = profile_stack(profile, i);
-		struct span name;
-		weight before;
-
-		if (!profile->compares) {
-			stack->before = 0;
-			continue;
-		}
-		name = profile_name(profile, stack->frames[stack->depth - 1]);
-		if (folded_take_number(&name, &before))
-			stack->frames[stack->depth - 1] = interner_add(&profile->names, name);
-	}
-}
+const struct format folded_format = {
+	.probe = &folded_probe,
+	.defaults = &(const struct folded_options){ 0 },
+	.chunked = &folded_chunks,
+	.knows = KNOWS_ORDER | KNOWS_LINE,
+};

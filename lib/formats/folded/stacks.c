@@ -4,13 +4,10 @@
 
 #define NAMES_PER_BATCH 100
 
-void stack_reader_start(struct stack_reader *reader, struct profile *profile, uint32_t label)
+void stack_reader_start(struct stack_reader *reader, struct sink *sink)
 {
-	reader->profile = profile;
-	reader->has_label = label != NO_ID;
-	reader->is_out_of_order |= reader->has_label;
+	reader->sink = sink;
 	reader->frames.count = reader->ends.count = 0;
-	ARRAY_PUSH(reader->frames, label);
 	buffer_reserve(&reader->last_of_chunk, SCAN_SLACK);
 	reader->last = buffer_span(&reader->last_of_chunk);
 }
@@ -28,31 +25,34 @@ static void find_tidied(struct profile *profile, const struct span *names, size_
 static void add_waiting(struct stack_reader *reader)
 {
 	struct frames *frames = &reader->frames;
-	uint32_t first_new_name = interner_count(&reader->profile->names);
+	uint32_t first_new_name = interner_count(&reader->sink->profile->names);
 	const uint32_t *found;
 
 	ARRAY_RESERVE(reader->found, reader->names.count);
-	name_cache_find(&reader->cache, reader->profile, reader->names.items, reader->names.count,
-	                reader->found.items, find_tidied);
+	name_cache_find(&reader->cache, reader->sink->profile, reader->names.items,
+	                reader->names.count, reader->found.items, find_tidied);
 	found = reader->found.items;
 	for (size_t i = 0; i < reader->waiting.count; i++) {
 		const struct waiting_stack *stack = &reader->waiting.items[i];
 
-		frames->count = reader->has_label + stack->kept;
+		frames->count = stack->kept;
 		ARRAY_RESERVE(*frames, stack->added);
 		memcpy(frames->items + frames->count, found, stack->added * sizeof *found);
 		frames->count += stack->added;
 		found += stack->added;
 		/* Where names never recur, neither do stacks, and their index would be wasted. */
-		(reader->is_out_of_order && found[-1] < first_new_name ? profile_add_columns
-		                                                       : profile_add_new)(
-			reader->profile, frames->items, frames->count, stack->before, stack->value);
+		if (stack->stays_apart || (reader->sink->is_plain && (!reader->is_out_of_order ||
+		                                                      found[-1] >= first_new_name)))
+			sink_add_new(reader->sink, frames->items, frames->count, stack->value);
+		else
+			sink_add_frames(reader->sink, sample_of(stack->value), frames->items,
+			                frames->count);
 	}
 	reader->waiting.count = reader->names.count = 0;
 }
 
-void stack_reader_add(struct stack_reader *reader, struct span stack, size_t matched, weight before,
-                      weight value)
+void stack_reader_add(struct stack_reader *reader, struct span stack, size_t matched, weight value,
+                      bool stays_apart)
 {
 	size_t kept = reader->ends.count, start, found;
 	struct span *names;
@@ -81,8 +81,8 @@ void stack_reader_add(struct stack_reader *reader, struct span stack, size_t mat
 		names[i] = (struct span){ stack.data + from, ends[i] - from };
 	}
 	reader->last = stack;
-	ARRAY_PUSH(reader->waiting,
-	           (struct waiting_stack){ before, value, (uint32_t)kept, (uint32_t)found + 1 });
+	ARRAY_PUSH(reader->waiting, (struct waiting_stack){ value, (uint32_t)kept,
+	                                                    (uint32_t)found + 1, stays_apart });
 	if (reader->names.count >= NAMES_PER_BATCH)
 		add_waiting(reader);
 }

@@ -21,9 +21,12 @@ struct writing {
 };
 
 /* Appends a line. Its first `shared` frames are copied from the line at `last`. */
-static void add_line(const struct profile *profile, struct block *block, const struct stack *stack,
+static void add_line(const struct profile *profile, struct block *block, size_t index,
                      uint32_t shared, size_t last)
 {
+	bool is_sorted = profile->order == ORDER_SORTED;
+	const struct stack *stack =
+		is_sorted ? profile_stack(profile, index) : profile_line(profile, index);
 	const struct span *names = profile->names.strings.items;
 	size_t *starts;
 	char *line;
@@ -50,12 +53,14 @@ static void add_line(const struct profile *profile, struct block *block, const s
 		into[name.size] = ';';
 	}
 	block->text.size += starts[stack->depth] - 1;
-	folded_end_line(&block->text, profile->compares ? &stack->before : NULL, stack->value);
+	folded_end_line(&block->text, profile->compares ? &stack->before : NULL,
+	                is_sorted ? stack->value : timeline_weight(&profile->timeline, index));
 }
 
 static const struct span *leaf_name(const struct profile *profile, size_t index)
 {
-	const struct stack *stack = profile->stacks.items[MIN(index, profile->stacks.count - 1)];
+	const struct stack *stack =
+		profile_line(profile, MIN(index, profile_line_count(profile) - 1));
 
 	return &profile->names.strings.items[stack->frames[stack->depth - 1]];
 }
@@ -66,7 +71,7 @@ static void format_block(void *context, unsigned worker, size_t index)
 	const struct profile *profile = writing->profile;
 	struct block *block = &writing->workers[worker].block;
 	size_t first = index * writing->stacks_per_block, last = 0;
-	size_t end = MIN(first + writing->stacks_per_block, profile->stacks.count);
+	size_t end = MIN(first + writing->stacks_per_block, profile_line_count(profile));
 
 	block->text.size = block->starts.count = 0;
 	ARRAY_PUSH(block->starts, 0);
@@ -76,8 +81,7 @@ static void format_block(void *context, unsigned worker, size_t index)
 		/* Leaves are the names least likely to be in the cache. */
 		PREFETCH(leaf_name(profile, i + STACKS_AHEAD / 2));
 		PREFETCH(leaf_name(profile, i + STACKS_AHEAD / 4)->data);
-		add_line(profile, block, profile_stack(profile, i),
-		         i > first ? profile->shared[i] : 0, last);
+		add_line(profile, block, i, i > first ? profile->shared[i] : 0, last);
 		last = start;
 	}
 }
@@ -93,11 +97,11 @@ static bool write_block(void *context, unsigned worker, size_t index)
 /* About as many stacks as fill a block of output. */
 static size_t stacks_per_block(const struct profile *profile)
 {
-	size_t measured = MIN(profile->stacks.count, STACKS_TO_MEASURE), bytes = 1;
+	size_t measured = MIN(profile_line_count(profile), STACKS_TO_MEASURE), bytes = 1;
 
 	for (size_t i = 0; i < measured; i++) {
 		const struct stack *stack =
-			profile->stacks.items[i * profile->stacks.count / measured];
+			profile_line(profile, i * profile_line_count(profile) / measured);
 
 		for (uint32_t level = 0; level < stack->depth; level++)
 			bytes += profile_name(profile, stack->frames[level]).size + 1;
@@ -109,9 +113,9 @@ static void write_unit_line(const struct profile *profile, struct output *output
 {
 	struct buffer first = { 0 };
 
-	if (profile->stacks.count)
-		profile_add_names(profile, profile->stacks.items[0]->frames,
-		                  profile->stacks.items[0]->depth, &first);
+	if (profile_line_count(profile))
+		profile_add_names(profile, profile_line(profile, 0)->frames,
+		                  profile_line(profile, 0)->depth, &first);
 	if (!profile->had_no_input || profile->compares)
 		folded_add_unit_line(&output->pending, &profile->unit, profile->compares,
 		                     buffer_span(&first));
@@ -124,7 +128,7 @@ void folded_write(const struct profile *profile, struct output *output)
 		                   .output = output,
 		                   .stacks_per_block = stacks_per_block(profile) };
 	struct pipeline pipeline = {
-		.count = (profile->stacks.count + writing.stacks_per_block - 1) /
+		.count = (profile_line_count(profile) + writing.stacks_per_block - 1) /
 		         writing.stacks_per_block,
 		.alone = BLOCKS_ALONE,
 		.prepare = format_block,

@@ -79,6 +79,22 @@ static void index_event(struct jfr_chunk *chunk, struct jfr_type *type, struct c
 	jfr_skip_values(event, type, 1);
 }
 
+/* Only async-profiler has the frame type Kernel. */
+static bool has_kernel_frames(const struct jfr_chunk *chunk)
+{
+	const struct jfr_type *kinds = jfr_type_named(&chunk->metadata, "jdk.types.FrameType");
+	struct buffer room = { 0 };
+	bool found = false;
+
+	for (size_t i = 0; kinds && i < kinds->pool.capacity; i++) {
+		struct jfr_place kind = { kinds, kinds->pool.slots[i].value };
+
+		found |= kind.offset != NO_ID && jfr_has_text(chunk, kind, SPAN("Kernel"), &room);
+	}
+	buffer_release(&room);
+	return found;
+}
+
 bool jfr_chunk_index(struct jfr_chunk *chunk, struct error *error)
 {
 	for (size_t offset = JFR_HEADER_SIZE; offset < chunk->stored.bytes.size;) {
@@ -94,6 +110,7 @@ bool jfr_chunk_index(struct jfr_chunk *chunk, struct error *error)
 			return false;
 		offset = (size_t)(event.end - chunk->stored.bytes.data);
 	}
+	chunk->is_async_profiler = has_kernel_frames(chunk);
 	return true;
 }
 
@@ -171,4 +188,12 @@ void jfr_add_text(const struct jfr_chunk *chunk, struct jfr_place place, struct 
 			return;
 		place = jfr_constant(chunk->strings, key);
 	}
+}
+
+bool jfr_has_text(const struct jfr_chunk *chunk, struct jfr_place place, struct span text,
+                  struct buffer *room)
+{
+	room->size = 0;
+	jfr_add_text(chunk, place, room);
+	return span_equal(buffer_span(room), text);
 }

@@ -5,6 +5,7 @@
 #ifndef FORMATS_JFR_CHUNK_H
 #define FORMATS_JFR_CHUNK_H
 
+#include "base/weight.h"
 #include "formats/jfr/feed.h"
 #include "formats/jfr/metadata.h"
 
@@ -12,6 +13,7 @@ struct jfr_chunk {
 	struct jfr_bytes stored;
 	struct jfr_metadata metadata;
 	const struct jfr_type *strings; /* may be NULL */
+	bool is_async_profiler;
 };
 
 /* Where a value is. `type` is NULL for no value. */
@@ -49,6 +51,21 @@ void jfr_take_record(const struct jfr_chunk *chunk, struct cursor *cursor,
 void jfr_record_at(const struct jfr_chunk *chunk, struct jfr_place place,
                    struct jfr_record *record);
 
+/* The event at `index` among those of a wanted type. */
+static inline void jfr_event_at(const struct jfr_chunk *chunk, const struct jfr_type *type,
+                                size_t index, struct jfr_record *record)
+{
+	jfr_record_at(chunk, (struct jfr_place){ type, type->events.items[index] }, record);
+}
+
+/* 0 if the chunk's clock has no frequency. */
+static inline weight jfr_nanoseconds(const struct jfr_chunk *chunk, weight ticks)
+{
+	uint64_t frequency = chunk->stored.ticks_per_second;
+
+	return frequency == 1000000000 ? ticks : frequency ? ticks * 1000000000 / frequency : 0;
+}
+
 /* The constant with this key. `type` may be NULL. */
 static inline struct jfr_place jfr_constant(const struct jfr_type *type, uint64_t key)
 {
@@ -65,5 +82,9 @@ uint64_t jfr_number(const struct jfr_record *record, enum jfr_role role);
 
 /* Appends the string at `place`, or the one that a symbol there holds. */
 void jfr_add_text(const struct jfr_chunk *chunk, struct jfr_place place, struct buffer *out);
+
+/* True if that is `text`. `room` is overwritten. */
+bool jfr_has_text(const struct jfr_chunk *chunk, struct jfr_place place, struct span text,
+                  struct buffer *room);
 
 #endif

@@ -1,43 +1,41 @@
-/* Weighs a chunk's events, and adds their stacks. */
+/* Which of a chunk's event types make up what a user can ask for, and what each event weighs. */
 #ifndef FORMATS_JFR_EVENTS_H
 #define FORMATS_JFR_EVENTS_H
 
-#include "formats/jfr/chunk.h"
-#include "formats/jfr/jfr.h"
+#include "formats/jfr/settings.h"
+#include "read/parser.h"
 
-/* What a user can ask for, in order of preference. */
-enum jfr_event { JFR_CPU, JFR_WALL, JFR_ALLOC, JFR_LOCK, JFR_EVENTS };
-
-struct jfr_event_names {
-	const char *name;
-	const char *type, *unit; /* empty for plain samples */
+/* An event that is to be added. */
+struct jfr_sample {
+	weight value;
+	int64_t ticks;
+	const struct jfr_type *type;
+	uint32_t index;  /* among the events of its type */
+	uint32_t series; /* an index into `series` */
+	uint64_t thread_key;
+	struct jfr_place trace, thread;
 };
 
-extern const struct jfr_event_names jfr_event_names[JFR_EVENTS];
-
-/* How many events had a stack that lacks its root end, or that is in no pool. */
-struct jfr_losses {
-	uint64_t truncated, missing;
+/* The samples of one chunk. All zeros has none. */
+struct jfr_samples {
+	ARRAY(struct event) series;
+	ARRAY(struct jfr_sample) list;
+	uint64_t missing_stacks;
 };
 
-/* What some chunks held of one event. */
-struct jfr_sum {
-	struct profile stacks; /* empty if the event could not be the one that is kept */
-	uint64_t count;
-	struct jfr_losses losses;
-};
+extern const struct event_rules jfr_events;
 
-/* All zeros is empty. */
-struct jfr_sums {
-	struct jfr_sum events[JFR_EVENTS];
-	struct tallies others; /* events with stacks, by type, in chunks that had none of ours */
-};
+/* Marks the types whose events may be needed, before the chunk is indexed. */
+void jfr_mark_wanted(struct jfr_chunk *chunk, const struct sample_options *options);
 
-/* Adds the stored chunk to `sums`. `wanted` is as in a parser. */
-MUST_CHECK bool jfr_sum_chunk(struct jfr_chunk *chunk, const struct jfr_options *options,
-                              const struct string_list *wanted, struct jfr_sums *sums,
-                              struct error *error);
+/*
+ * Lists the samples of the events that the options name, or else of the chunk's default event. The
+ * sink is only told how many the others have. Names are borrowed from the chunk and the settings.
+ */
+MUST_CHECK bool jfr_list_samples(struct jfr_samples *samples, const struct jfr_chunk *chunk,
+                                 const struct jfr_settings *settings, struct parser *parser);
 
-void jfr_sums_release(struct jfr_sums *sums);
+/* Sorts them by time. */
+void jfr_sort_samples(struct jfr_samples *samples);
 
 #endif

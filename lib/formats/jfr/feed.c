@@ -16,6 +16,9 @@ enum {
 	AT_SIZE = 8,
 	AT_CHECKPOINT = 16,
 	AT_METADATA = 24,
+	AT_START_TIME = 32,
+	AT_DURATION = 40,
+	AT_START_TICKS = 48,
 	AT_FREQUENCY = 56,
 	AT_STATE = 64,
 	AT_FLAGS = 67,
@@ -111,6 +114,9 @@ static bool take_body(struct jfr_feed *feed, struct jfr_bytes *chunk, struct err
 
 	chunk->metadata_offset = number_at(header, AT_METADATA);
 	chunk->ticks_per_second = number_at(header, AT_FREQUENCY);
+	chunk->start_time = (int64_t)number_at(header, AT_START_TIME);
+	chunk->duration = (int64_t)number_at(header, AT_DURATION);
+	chunk->start_ticks = (int64_t)number_at(header, AT_START_TICKS);
 	if (size > CHUNK_LIMIT)
 		return FAIL(
 			error,
@@ -135,7 +141,7 @@ static bool take_body(struct jfr_feed *feed, struct jfr_bytes *chunk, struct err
 		            chunk->bytes.size, size);
 	memset(buffer_reserve(&chunk->bytes, CURSOR_SLACK), 0, CURSOR_SLACK);
 	feed->offset = chunk->start + size;
-	return fill(feed->input, &feed->ahead, JFR_HEADER_SIZE, error);
+	return true;
 }
 
 bool jfr_feed_take(struct jfr_feed *feed, struct jfr_bytes *chunk, struct error *error)

@@ -12,6 +12,8 @@ struct jfr_bytes {
 	struct buffer bytes; /* with the header, and with slack for a cursor */
 	uint64_t start;      /* in the file */
 	uint64_t metadata_offset, ticks_per_second;
+	int64_t start_time, duration; /* in nanoseconds; the start counts from 1970 */
+	int64_t start_ticks;
 };
 
 /* Set `input`, and zero the rest. */
@@ -26,12 +28,6 @@ struct jfr_feed {
 
 /* Reads the next chunk, whose size is 0 at the end. `chunk->start` is set even on failure. */
 MUST_CHECK bool jfr_feed_take(struct jfr_feed *feed, struct jfr_bytes *chunk, struct error *error);
-
-/* True if anything follows the chunk that was last taken. */
-static inline bool jfr_feed_has_more(const struct jfr_feed *feed)
-{
-	return feed->ahead.size != 0;
-}
 
 void jfr_feed_release(struct jfr_feed *feed);
 

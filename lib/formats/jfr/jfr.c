@@ -1,180 +1,211 @@
-/* Reads a file's chunks side by side: each worker takes the next from the feed, and sums it. */
+/*
+ * Workers read a file's chunks side by side. Between indexing a chunk and adding its samples, each
+ * takes its turn with what one chunk passes on to the next.
+ */
+#include "formats/jfr/jfr.h"
+
 #include <inttypes.h>
 
-#include "formats/jfr/events.h"
+#include "formats/jfr/memory.h"
+#include "formats/jfr/stacks.h"
+#include "read/source.h"
 
-#define MOST_NAMED 8
+/* A chunk that starts further than this from the end of the last is of another recording. */
+#define LONGEST_PAUSE 1000000000
+
 #define UNREADABLE                                                                                 \
 	"the profiler had not yet written the names for its events; stop or dump the recording first"
-
-struct worker {
-	struct jfr_chunk chunk;
-	struct jfr_sums sums;
-	struct error error;
-	bool failed;
-};
+#define NOTE_TRUNCATED                                                                             \
+	"stacks that lost their root end, now under [truncated] (record with -XX:FlightRecorderOptions:stackdepth=2048)"
+#define NOTE_MISSING "events whose stack the profiler failed to write, counted as " EMPTY_STACK_NAME
+#define NOTE_LOST                                                                                  \
+	"CPU-time samples that the JVM lost (the profile is incomplete; raise their period)"
 
 struct recording {
-	struct parser *parser;
-	struct worker *workers;
-	unsigned threads;
-
-	pthread_mutex_t mutex; /* guards the rest */
+	/* Guarded by the file's lock. */
 	struct jfr_feed feed;
 	uint64_t chunks;
 	bool is_over;
+
+	/* The rest belongs to the worker whose turn it is. */
+	struct turns turns;
+	int64_t start; /* of the first chunk, in nanoseconds since 1970 */
+	weight end;    /* of the last */
+	struct jfr_settings settings;
+	struct jfr_memory memory;
 };
 
-/* Returns false if there is no chunk for the worker. */
-static bool take_chunk(struct recording *recording, struct worker *worker)
+struct worker {
+	struct jfr_chunk chunk;
+	uint64_t turn;
+	bool is_sound; /* else the cause is in the parser's error */
+	struct jfr_settings settings;
+	struct jfr_samples samples;
+	struct jfr_namer namer;
+};
+
+static bool read_chunk(struct parser *parser, struct input *input)
 {
-	bool has_chunk;
+	struct recording *recording = parser->file_state;
+	struct worker *worker = parser->state;
+	struct jfr_bytes *stored = &worker->chunk.stored;
 
-	pthread_mutex_lock(&recording->mutex);
-	if (!recording->is_over && !worker->failed &&
-	    !jfr_feed_take(&recording->feed, &worker->chunk.stored, &worker->error)) {
-		error_prepend(&worker->error, "at byte %" PRIu64, worker->chunk.stored.start);
-		worker->failed = true;
-	}
-	recording->is_over |= worker->failed || !worker->chunk.stored.bytes.size;
-	has_chunk = !recording->is_over;
-	recording->chunks += has_chunk;
-	pthread_mutex_unlock(&recording->mutex);
-	return has_chunk;
-}
-
-/* The first worker has its first chunk already. */
-static void work(void *context, unsigned index)
-{
-	struct recording *recording = context;
-	struct worker *worker = &recording->workers[index];
-
-	for (bool has_chunk = !index || take_chunk(recording, worker); has_chunk;
-	     has_chunk = take_chunk(recording, worker))
-		worker->failed =
-			!jfr_sum_chunk(&worker->chunk, recording->parser->options,
-		                       recording->parser->wanted, &worker->sums, &worker->error);
-	jfr_chunk_release(&worker->chunk);
-}
-
-/* Chunks are taken in order, so the earliest fault is among those that were met. */
-static bool check_workers(const struct recording *recording, struct error *error)
-{
-	const struct worker *first = NULL;
-
-	for (unsigned i = 0; i < recording->threads; i++) {
-		const struct worker *worker = &recording->workers[i];
-
-		if (worker->failed &&
-		    (!first || worker->chunk.stored.start < first->chunk.stored.start))
-			first = worker;
-	}
-	if (first)
-		*error = first->error;
-	return !first && (recording->chunks || FAIL(error, "its chunk is unfinished: " UNREADABLE));
-}
-
-static void note(struct parser *parser, const char *what, uint64_t count)
-{
-	if (count)
-		tally_add(tallies_get(parser->job.notes, span_of(what)), count,
-		          parser_position(parser, 0), SPAN(""));
-}
-
-/* Hands one event to the driver, which chooses among them. Returns false if the file has none. */
-static bool give_event(struct recording *recording, enum jfr_event event, struct jfr_losses *losses)
-{
-	const struct jfr_event_names *names = &jfr_event_names[event];
-	struct unit unit = unit_of(span_of(names->type), span_of(names->unit));
-	struct parser *parser = recording->parser;
-	uint64_t count = 0;
-
-	for (unsigned i = 0; i < recording->threads; i++)
-		count += recording->workers[i].sums.events[event].count;
-	if (!count)
+	if (recording->is_over)
 		return false;
-	parser_select(parser, NULL, span_of(names->name), &unit)->flags |=
-		event == JFR_CPU ? EVENT_PREFERRED : 0;
-	for (unsigned i = 0; i < recording->threads; i++) {
-		struct jfr_sum *sum = &recording->workers[i].sums.events[event];
-
-		parser_take_stacks(parser, &sum->stacks, sum->count);
-		losses->truncated += sum->losses.truncated;
-		losses->missing += sum->losses.missing;
-	}
+	recording->feed.input = input;
+	worker->is_sound = jfr_feed_take(&recording->feed, stored, &parser->error) ||
+	                   FAIL_IN(&parser->error, "at byte %" PRIu64, stored->start);
+	if (worker->is_sound && !stored->bytes.size)
+		return false;
+	recording->is_over = !worker->is_sound;
+	worker->turn = recording->chunks++;
 	return true;
 }
 
-static void note_no_samples(struct recording *recording)
+static bool index_chunk(struct parser *parser, struct jfr_chunk *chunk)
 {
-	struct tallies *others = &recording->workers[0].sums.others;
-	struct buffer names = { 0 };
-
-	for (unsigned i = 1; i < recording->threads; i++)
-		tallies_absorb(others, &recording->workers[i].sums.others);
-	tallies_sort(others);
-	for (size_t i = 0; i < MIN(others->list.count, MOST_NAMED); i++)
-		buffer_printf(&names, "%s%" PRIu64 " %s", i ? ", " : ", only ",
-		              others->list.items[i].count, EXCERPT(others->list.items[i].what));
-	job_warn(&recording->parser->job, parser_position(recording->parser, 0),
-	         "it has no cpu, wall, alloc or lock events%s%s; record with settings=profile",
-	         buffer_string(&names), others->list.count > MOST_NAMED ? " and others" : "");
-	buffer_release(&names);
+	if (!jfr_chunk_describe(chunk, &parser->error))
+		return false;
+	jfr_mark_wanted(chunk, parser->sink.options);
+	return jfr_chunk_index(chunk, &parser->error);
 }
 
-static void give_results(struct recording *recording)
+static bool follow_on(struct parser *parser, struct recording *recording, struct worker *worker)
 {
-	struct parser *parser = recording->parser;
-	struct jfr_losses kept = { 0 }, left_out = { 0 };
-	bool has_event = false;
+	const struct jfr_bytes *stored = &worker->chunk.stored;
 
-	for (enum jfr_event event = 0; event < JFR_EVENTS; event++)
-		has_event |= give_event(recording, event,
-		                        has_event && !parser->wanted->count ? &left_out : &kept);
-	if (!has_event)
-		note_no_samples(recording);
-	note(parser,
-	     "stacks that lost their root end (record with -XX:FlightRecorderOptions:stackdepth=2048)",
-	     kept.truncated);
-	note(parser,
-	     "events whose stack the profiler failed to write, counted as " EMPTY_STACK_NAME,
-	     kept.missing);
-	note(parser, "unfinished chunks, read up to their last flush", recording->feed.unfinished);
-	note(parser, "unfinished chunks left out (" UNREADABLE ")", recording->feed.unreadable);
+	if (!worker->turn)
+		recording->start = stored->start_time;
+	if (weight_abs((weight)stored->start_time - recording->end) > LONGEST_PAUSE)
+		jfr_memory_release(&recording->memory);
+	recording->end = (weight)stored->start_time + stored->duration;
+	jfr_settings_update(&recording->settings, &worker->chunk);
+	worker->settings = recording->settings;
+	if (!jfr_list_samples(&worker->samples, &worker->chunk, &worker->settings, parser))
+		return false;
+	jfr_memory_correct(&recording->memory, &worker->chunk, &worker->samples);
+	return true;
 }
 
-static bool load_recording(struct parser *parser, struct input *input, uint64_t *line)
+/* Returns how many of the samples had a truncated stack. */
+static uint64_t add_samples(struct sink *sink, struct worker *worker, int64_t start)
 {
-	struct recording recording = { .parser = parser,
-		                       .threads = MAX(MIN(parser->job.threads, MAX_THREADS), 1),
-		                       .mutex = PTHREAD_MUTEX_INITIALIZER,
-		                       .feed.input = input };
-	bool ok;
+	const struct jfr_chunk *chunk = &worker->chunk;
+	uint32_t selected = NO_ID;
+	uint64_t truncated = 0;
 
-	(void)line;
-	recording.workers = memory_zeroed(recording.threads, sizeof *recording.workers);
-	if (take_chunk(&recording, &recording.workers[0]))
-		parallel_run(jfr_feed_has_more(&recording.feed) ? recording.threads : 1, work,
-		             &recording);
-	if ((ok = check_workers(&recording, &parser->error)))
-		give_results(&recording);
-	for (unsigned i = 0; i < recording.threads; i++) {
-		jfr_chunk_release(&recording.workers[i].chunk);
-		jfr_sums_release(&recording.workers[i].sums);
+	jfr_namer_start(&worker->namer, chunk, sink);
+	for (size_t i = 0; i < worker->samples.list.count; i++) {
+		const struct jfr_sample *event = &worker->samples.list.items[i];
+		const struct event *series = &worker->samples.series.items[event->series];
+		struct jfr_stack stack = jfr_stack_at(&worker->namer, event->trace);
+		struct sample sample = { stack.id, 0, NO_TIME, event->value };
+
+		if (event->series != selected)
+			sink_select(sink, series->name, &series->unit);
+		selected = event->series;
+		if (sink_wants_threads(sink))
+			sample.thread =
+				jfr_thread_at(&worker->namer, event->thread, event->thread_key);
+		if (needs_times(sink->options) && event->type->roles[JFR_START])
+			sample.time =
+				time_of((weight)chunk->stored.start_time - start +
+			                jfr_nanoseconds(chunk, (weight)event->ticks -
+			                                               chunk->stored.start_ticks));
+		truncated += stack.is_truncated;
+		sink_add(sink, sample);
 	}
-	free(recording.workers);
-	jfr_feed_release(&recording.feed);
-	return ok;
+	return truncated;
 }
 
-static int closeness(struct span event, struct span wanted)
+static uint64_t count_lost(const struct jfr_chunk *chunk)
 {
-	return span_equal(event, wanted);
+	const struct jfr_type *type = jfr_type_named(&chunk->metadata, "jdk.CPUTimeSamplesLost");
+	struct jfr_record event;
+	uint64_t lost = 0;
+
+	for (size_t i = 0; type && i < type->events.count; i++) {
+		jfr_event_at(chunk, type, i, &event);
+		lost += MIN(jfr_number(&event, JFR_LOST), UINT32_MAX);
+	}
+	return lost;
 }
+
+static size_t parse_chunk(struct parser *parser)
+{
+	struct recording *recording = parser->file_state;
+	struct worker *worker = parser->state;
+	struct position position = parser_position(parser, 0);
+	bool ok = worker->is_sound && index_chunk(parser, &worker->chunk);
+	int64_t start;
+
+	turns_await(&recording->turns, worker->turn);
+	/* Only the first fault is reported. */
+	ok = !parser->source->is_abandoned &&
+	     ((ok && follow_on(parser, recording, worker)) || source_abandon(parser, 0));
+	start = recording->start;
+	turns_pass(&recording->turns);
+	if (!ok)
+		return 0;
+	if (parser->sink.options->timeline)
+		jfr_sort_samples(&worker->samples);
+	job_count(&parser->job, position, NOTE_TRUNCATED,
+	          add_samples(&parser->sink, worker, start));
+	job_count(&parser->job, position, NOTE_MISSING, worker->samples.missing_stacks);
+	job_count(&parser->job, position, NOTE_LOST, count_lost(&worker->chunk));
+	return 0;
+}
+
+static void finish_recording(struct parser *parser)
+{
+	const struct recording *recording = parser->file_state;
+	struct position position = parser_position(parser, 0);
+
+	if (!parser->source->has_records) {
+		error_format(&parser->error, "%s",
+		             recording->chunks
+		                     ? "it has no events with stacks; record with settings=profile"
+		                     : "its chunk is unfinished: " UNREADABLE);
+		source_abandon(parser, 0);
+		return;
+	}
+	job_count(&parser->job, position, "unfinished chunks, read up to their last flush",
+	          recording->feed.unfinished);
+	job_count(&parser->job, position, "unfinished chunks left out (" UNREADABLE ")",
+	          recording->feed.unreadable);
+}
+
+static void release_worker(void *state)
+{
+	struct worker *worker = state;
+
+	jfr_chunk_release(&worker->chunk);
+	ARRAY_RELEASE(worker->samples.series);
+	ARRAY_RELEASE(worker->samples.list);
+	jfr_namer_release(&worker->namer);
+}
+
+static void release_recording(void *state)
+{
+	struct recording *recording = state;
+
+	jfr_feed_release(&recording->feed);
+	jfr_memory_release(&recording->memory);
+}
+
+static const struct chunked_format jfr_chunks = {
+	.state_size = sizeof(struct worker),
+	.file_state_size = sizeof(struct recording),
+	.read = read_chunk,
+	.parse = parse_chunk,
+	.finish_file = finish_recording,
+	.release_state = release_worker,
+	.release_file_state = release_recording,
+};
 
 const struct format jfr_format = {
 	.probe = &jfr_probe,
-	.defaults = &(const struct jfr_options){ 0 },
-	.whole = &(const struct file_format){ .load = load_recording },
-	.events = &(const struct event_rules){ .noun = "event", .closeness = closeness },
+	.chunked = &jfr_chunks,
+	.events = &jfr_events,
+	.knows = KNOWS_ALL,
 };

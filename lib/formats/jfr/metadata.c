@@ -78,6 +78,21 @@ static uint64_t id_of(struct reader *reader, struct span text)
 	return 0;
 }
 
+/* JDK 9 and 10 have com.oracle.jdk.* for jdk.*, and com.oracle.jfr.types.* for jdk.types.*. */
+static struct span modern_name(struct arena *arena, struct span name)
+{
+	struct buffer modern = { 0 };
+
+	if (!span_skip(&name, SPAN("com.oracle.jdk.")) &&
+	    !span_skip(&name, SPAN("com.oracle.jfr.")))
+		return name;
+	buffer_set(&modern, SPAN("jdk."));
+	buffer_add(&modern, name);
+	name = arena_copy(arena, buffer_span(&modern));
+	buffer_release(&modern);
+	return name;
+}
+
 static void add_type(struct reader *reader, const struct element *element)
 {
 	static const struct {
@@ -96,7 +111,8 @@ static void add_type(struct reader *reader, const struct element *element)
 		{ "java.lang.String", JFR_STRING, 0 },
 	};
 	struct jfr_metadata *metadata = reader->metadata;
-	struct jfr_type type = { .name = element->name, .first_field = metadata->fields.count };
+	struct jfr_type type = { .name = modern_name(&metadata->texts, element->name),
+		                 .first_field = metadata->fields.count };
 
 	for (size_t i = 0; i < LENGTH(primitives); i++) {
 		if (strcmp(type.name.data, primitives[i].name) == 0) {
@@ -118,11 +134,23 @@ static enum jfr_role role_of(struct span name)
 		{ "stackTrace", JFR_STACK },
 		{ "eventThread", JFR_THREAD },
 		{ "sampledThread", JFR_THREAD },
+		{ "thread", JFR_SUBJECT },
+		{ "startTime", JFR_START },
 		{ "duration", JFR_DURATION },
+		{ "state", JFR_STATE },
+		{ "samplingPeriod", JFR_SAMPLING_PERIOD },
+		{ "lostSamples", JFR_LOST },
 		{ "samples", JFR_SAMPLES },
 		{ "weight", JFR_WEIGHT },
 		{ "tlabSize", JFR_TLAB_SIZE },
 		{ "allocationSize", JFR_ALLOCATION_SIZE },
+		{ "allocationTime", JFR_ALLOCATION_TIME },
+		{ "allocated", JFR_ALLOCATED },
+		{ "objectSize", JFR_OBJECT_SIZE },
+		{ "size", JFR_SIZE },
+		{ "id", JFR_ID },
+		{ "value", JFR_VALUE },
+		{ "virtual", JFR_VIRTUAL },
 		{ "truncated", JFR_TRUNCATED },
 		{ "frames", JFR_FRAMES },
 		{ "method", JFR_METHOD },

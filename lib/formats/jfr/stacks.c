@@ -3,37 +3,27 @@
 
 #define UNKNOWN SPAN("[unknown]")
 
-static bool has_text(struct jfr_namer *namer, struct jfr_place place, struct span text)
+void jfr_namer_start(struct jfr_namer *namer, const struct jfr_chunk *chunk, struct sink *sink)
 {
-	namer->name.size = 0;
-	jfr_add_text(namer->chunk, place, &namer->name);
-	return span_equal(buffer_span(&namer->name), text);
+	namer->chunk = chunk;
+	namer->sink = sink;
+	id_map_clear(&namer->methods);
+	id_map_clear(&namer->sites);
+	id_map_clear(&namer->traces);
+	id_map_clear(&namer->threads);
+	namer->stacks.count = 0;
 }
 
-/* To the JDK, Native is a Java method. Only async-profiler has the frame type Kernel. */
-void jfr_namer_init(struct jfr_namer *namer, const struct jfr_chunk *chunk,
-                    const struct jfr_options *options, struct profile *profile)
-{
-	const struct jfr_type *kinds = jfr_type_named(&chunk->metadata, "jdk.types.FrameType");
-
-	*namer = (struct jfr_namer){ .chunk = chunk, .options = options, .profile = profile };
-	for (size_t i = 0; kinds && i < kinds->pool.capacity; i++) {
-		uint32_t offset = kinds->pool.slots[i].value;
-
-		if (offset != NO_ID &&
-		    has_text(namer, (struct jfr_place){ kinds, offset }, SPAN("Kernel")))
-			namer->has_c_frames = true;
-	}
-}
-
-/* The class of such a frame is its library, or nothing. */
+/* The class of such a frame is its library, or nothing. To the JDK, Native is a Java method. */
 static bool is_native_code(struct jfr_namer *namer, const struct jfr_record *frame)
 {
+	const struct jfr_chunk *chunk = namer->chunk;
 	struct jfr_place kind = jfr_follow(frame, JFR_TYPE);
 
-	return namer->has_c_frames &&
-	       (has_text(namer, kind, SPAN("Native")) || has_text(namer, kind, SPAN("C++")) ||
-	        has_text(namer, kind, SPAN("Kernel")));
+	return chunk->is_async_profiler &&
+	       (jfr_has_text(chunk, kind, SPAN("Native"), &namer->name) ||
+	        jfr_has_text(chunk, kind, SPAN("C++"), &namer->name) ||
+	        jfr_has_text(chunk, kind, SPAN("Kernel"), &namer->name));
 }
 
 /* Removes one of `separators` and a number from the end. No part of a Java name starts so. */
@@ -80,12 +70,6 @@ static void add_class(struct jfr_namer *namer, struct jfr_place place)
 			name->data[i] = '.';
 }
 
-static uint32_t finish_name(struct jfr_namer *namer)
-{
-	return profile_frame(namer->profile,
-	                     namer->name.size ? buffer_span(&namer->name) : UNKNOWN);
-}
-
 static uint32_t name_method(struct jfr_namer *namer, const struct jfr_record *frame)
 {
 	bool has_class = !is_native_code(namer, frame);
@@ -103,7 +87,7 @@ static uint32_t name_method(struct jfr_namer *namer, const struct jfr_record *fr
 	jfr_add_text(namer->chunk, jfr_follow(&method, JFR_NAME), name);
 	if (start && name->size == start)
 		name->size--;
-	return finish_name(namer);
+	return profile_frame(namer->sink->profile, name->size ? buffer_span(name) : UNKNOWN);
 }
 
 static uint32_t name_site(struct jfr_namer *namer, uint32_t method, uint64_t line)
@@ -116,10 +100,11 @@ static uint32_t name_site(struct jfr_namer *namer, uint32_t method, uint64_t lin
 		return method;
 	if ((site = id_map_get(&namer->sites, key)) != NO_ID)
 		return site;
-	buffer_set(&namer->name, profile_name(namer->profile, method));
-	buffer_add_char(&namer->name, ':');
-	buffer_add_u64(&namer->name, line);
-	return id_map_add(&namer->sites, key, finish_name(namer));
+	site = sink_frame(namer->sink,
+	                  &(struct frame){ .function = profile_name(namer->sink->profile, method),
+	                                   .line = (int64_t)line,
+	                                   .has_bare_line = true });
+	return id_map_add(&namer->sites, key, site);
 }
 
 static uint32_t name_frame(struct jfr_namer *namer, const struct jfr_record *frame)
@@ -129,20 +114,8 @@ static uint32_t name_frame(struct jfr_namer *namer, const struct jfr_record *fra
 
 	if (UNLIKELY(method == NO_ID))
 		method = id_map_add(&namer->methods, key, name_method(namer, frame));
-	return namer->options->lines ? name_site(namer, method, jfr_number(frame, JFR_LINE))
-	                             : method;
-}
-
-static uint32_t name_thread(struct jfr_namer *namer, struct jfr_place place)
-{
-	struct jfr_record thread;
-
-	jfr_record_at(namer->chunk, place, &thread);
-	namer->name.size = 0;
-	jfr_add_text(namer->chunk, jfr_follow(&thread, JFR_NAME), &namer->name);
-	if (!namer->name.size)
-		jfr_add_text(namer->chunk, jfr_follow(&thread, JFR_OS_NAME), &namer->name);
-	return finish_name(namer);
+	return namer->sink->options->lines ? name_site(namer, method, jfr_number(frame, JFR_LINE))
+	                                   : method;
 }
 
 /*
@@ -153,7 +126,7 @@ static size_t add_known_frames(struct jfr_namer *namer, struct cursor *frames, s
                                size_t varints)
 {
 	const struct id_map methods = namer->methods;
-	uint32_t *next = namer->stack.items + namer->stack.count;
+	uint32_t *next = namer->frames.items + namer->frames.count;
 	struct cursor cursor = *frames;
 	size_t taken = 0;
 
@@ -163,7 +136,7 @@ static size_t add_known_frames(struct jfr_namer *namer, struct cursor *frames, s
 			break;
 		cursor_skip_few_varints(&cursor, varints - 1);
 	}
-	namer->stack.count += taken;
+	namer->frames.count += taken;
 	return taken;
 }
 
@@ -171,12 +144,12 @@ static void add_frames(struct jfr_namer *namer, const struct jfr_field *frames, 
 {
 	struct cursor cursor = jfr_cursor_at(namer->chunk, offset);
 	size_t count = cursor_count(&cursor);
-	bool is_usual = !namer->options->lines && !frames->is_key && frames->type->varints &&
+	bool is_usual = !namer->sink->options->lines && !frames->is_key && frames->type->varints &&
 	                frames->type->roles[JFR_METHOD] &&
 	                frames->type->roles[JFR_METHOD] == frames->type->fields;
 	struct jfr_record frame;
 
-	ARRAY_RESERVE(namer->stack, count);
+	ARRAY_RESERVE(namer->frames, count);
 	for (; count; count--) {
 		if (is_usual &&
 		    !(count -= add_known_frames(namer, &cursor, count, frames->type->varints)))
@@ -186,32 +159,71 @@ static void add_frames(struct jfr_namer *namer, const struct jfr_field *frames, 
 			              jfr_constant(frames->type, cursor_varint(&cursor)), &frame);
 		else
 			jfr_take_record(namer->chunk, &cursor, frames->type, &frame);
-		ARRAY_PUSH(namer->stack, name_frame(namer, &frame));
+		ARRAY_PUSH(namer->frames, name_frame(namer, &frame));
 	}
 }
 
-bool jfr_add_stack(struct jfr_namer *namer, struct jfr_place trace, struct jfr_place thread,
-                   weight value)
+static struct jfr_stack read_stack(struct jfr_namer *namer, struct jfr_place trace)
 {
-	struct frames *stack = &namer->stack;
-	const struct jfr_field *frames;
+	struct frames *frames = &namer->frames;
+	const struct jfr_field *field;
+	struct jfr_record record;
+	bool is_truncated;
+
+	frames->count = 0;
+	jfr_record_at(namer->chunk, trace, &record);
+	if ((field = record.type->roles[JFR_FRAMES]) && field->is_array)
+		add_frames(namer, field, record.values[JFR_FRAMES]);
+	if ((is_truncated = jfr_number(&record, JFR_TRUNCATED) != 0))
+		ARRAY_PUSH(*frames, profile_frame(namer->sink->profile, SPAN(TRUNCATED_NAME)));
+	frames_reverse(frames->items, frames->count);
+	return (struct jfr_stack){ sink_stack(namer->sink, frames->items, frames->count),
+		                   is_truncated };
+}
+
+struct jfr_stack jfr_stack_at(struct jfr_namer *namer, struct jfr_place trace)
+{
+	uint32_t index = id_map_add(&namer->traces, trace.offset, (uint32_t)namer->stacks.count);
+
+	if (index == namer->stacks.count)
+		ARRAY_PUSH(namer->stacks, read_stack(namer, trace));
+	return namer->stacks.items[index];
+}
+
+void jfr_add_thread_name(const struct jfr_chunk *chunk, struct jfr_place thread, struct buffer *out)
+{
+	size_t start = out->size;
 	struct jfr_record record;
 
-	stack->count = 0;
-	jfr_record_at(namer->chunk, trace, &record);
-	if ((frames = record.type->roles[JFR_FRAMES]) && frames->is_array)
-		add_frames(namer, frames, record.values[JFR_FRAMES]);
-	if (namer->options->by_thread)
-		ARRAY_PUSH(*stack, name_thread(namer, thread));
-	frames_reverse(stack->items, stack->count);
-	profile_add(namer->profile, stack->items, stack->count, value);
-	return jfr_number(&record, JFR_TRUNCATED) != 0;
+	jfr_record_at(chunk, thread, &record);
+	jfr_add_text(chunk, jfr_follow(&record, JFR_NAME), out);
+	if (out->size == start && jfr_number(&record, JFR_VIRTUAL))
+		buffer_add(out, SPAN("[virtual]"));
+	if (out->size == start)
+		jfr_add_text(chunk, jfr_follow(&record, JFR_OS_NAME), out);
+	if (out->size == start)
+		buffer_add(out, UNKNOWN);
+}
+
+uint32_t jfr_thread_at(struct jfr_namer *namer, struct jfr_place thread, uint64_t key)
+{
+	uint32_t id = id_map_get(&namer->threads, thread.offset);
+
+	if (id != NO_ID)
+		return id;
+	namer->name.size = 0;
+	jfr_add_thread_name(namer->chunk, thread, &namer->name);
+	return id_map_add(&namer->threads, thread.offset,
+	                  sink_thread(namer->sink, key, buffer_span(&namer->name)));
 }
 
 void jfr_namer_release(struct jfr_namer *namer)
 {
 	id_map_release(&namer->methods);
 	id_map_release(&namer->sites);
-	ARRAY_RELEASE(namer->stack);
+	id_map_release(&namer->traces);
+	id_map_release(&namer->threads);
+	ARRAY_RELEASE(namer->stacks);
+	ARRAY_RELEASE(namer->frames);
 	buffer_release(&namer->name);
 }

@@ -1,4 +1,5 @@
-#include "formats/macos/macos.h"
+#include "formats/table.h"
+#include "io/bundle.h"
 
 #define SPINDUMP "this is a report of spindump; record with sample PID -file FILE instead"
 #define BUNDLE_PART                                                                                \
@@ -48,7 +49,8 @@ static struct guess test_xctrace(struct span head)
 	if (!span_find(head, SPAN("<trace-query-result")))
 		return span_find(head, SPAN("<trace-toc")) ? REFUSE(CONTENTS) : GUESS(MATCH_NO);
 	if ((schema = span_find(head, SPAN("<schema name="))) && span_end(head) - schema > 32 &&
-	    !span_find((struct span){ schema, 32 }, SPAN("time-profile")))
+	    !span_find((struct span){ schema, 32 }, SPAN("time-profile")) &&
+	    !span_find((struct span){ schema, 32 }, SPAN("\"cpu-profile")))
 		return REFUSE(OTHER_TABLE);
 	return GUESS(MATCH_SURE);
 }

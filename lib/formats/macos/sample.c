@@ -10,35 +10,42 @@
  *     Total number in stack (recursive counted multiple, when >=5):
  */
 #include "base/scan.h"
-#include "formats/macos/macos.h"
+#include "formats/table.h"
 
 #define LEVEL_WIDTH 2
 #define TAB_WIDTH 8
 #define AGAIN "; give the report as sample wrote it"
 
+/* A line whose children are still being read. */
+struct open_node {
+	uint32_t stack;
+	uint64_t self; /* its count less its children's so far */
+};
+
 struct graph {
-	const struct macos_options *options;
-	struct profile profile;
+	struct sink *sink;
 	struct error *error;
-	bool is_open;           /* the lines are those of a call graph */
-	bool is_complete;       /* a call graph has ended, and no other report has started */
-	size_t margin;          /* the column of a thread's count */
-	struct frames path;     /* from the thread to the last line's frame */
-	ARRAY(uint64_t) selves; /* for each of those, its count less its children's so far */
-	struct buffer name;
+	bool is_open;     /* the lines are those of a call graph */
+	bool is_complete; /* a call graph has ended, and no other report has started */
+	size_t margin;    /* the column of a thread's count */
+	int64_t interval; /* in nanoseconds; 0 if the report does not say */
+	uint32_t thread;
+	ARRAY(struct open_node) path; /* from the thread to the last line's frame */
 };
 
 /* Adds the stacks of the open frames below `depth`, whose children have all been read. */
 static void close_frames(struct graph *graph, size_t depth)
 {
-	size_t first = !graph->options->by_thread;
+	bool weighs_time = graph->sink->options->weight == WEIGH_TIME && graph->interval;
 
-	for (; graph->path.count > depth; graph->path.count--) {
-		uint64_t self = graph->selves.items[--graph->selves.count];
+	while (graph->path.count > depth) {
+		struct open_node node = graph->path.items[--graph->path.count];
+		weight value = weight_scale(WEIGHT(node.self), weighs_time ? graph->interval : 1, 1,
+		                            ROUND_NEAREST);
 
-		if (self)
-			profile_add(&graph->profile, graph->path.items + first,
-			            graph->path.count - first, WEIGHT(self));
+		if (value)
+			sink_add(graph->sink,
+			         (struct sample){ node.stack, graph->thread, NO_TIME, value });
 	}
 }
 
@@ -81,6 +88,21 @@ static const char *find_mark(struct span text, struct span mark)
 	return NULL;
 }
 
+/* The position follows the addresses. */
+static void find_source(struct span text, struct frame *frame)
+{
+	const char *end = span_find(text, SPAN("]  "));
+	struct span source = end ? span_between(end + 3, span_end(text)) : SPAN("");
+	struct span file = span_head(source, source.size - span_trailing(source, is_digit));
+	uint64_t line;
+
+	if (span_to_u64(span_after(source, file.size), &line) && line && line <= INT64_MAX &&
+	    span_chop(&file, SPAN(":"))) {
+		frame->file = file;
+		frame->line = (int64_t)line;
+	}
+}
+
 /*
  *     main  (in rg) + 41,57  [0x10384b549,0x10384b559]  main.rs:12
  *     ???  (in Shop Helper (GPU))  load address 0x1073ea000 + 0x65601  [0x10744f601]
@@ -93,6 +115,7 @@ static uint32_t name_frame(struct graph *graph, struct span text)
 	const char *end = module_mark ? module_mark : find_mark(text, SPAN("  [0x"));
 	struct span function = span_between(text.data, end ? end : span_end(text));
 	struct span rest = span_after(text, function.size), module = SPAN("");
+	struct frame frame;
 
 	if (span_skip(&rest, in))
 		module = take_module(&rest);
@@ -103,7 +126,10 @@ static uint32_t name_frame(struct graph *graph, struct span text)
 		if (module.size)
 			function = hex_after(rest, SPAN(" + "), function);
 	}
-	return macos_frame(&graph->profile, module, function, &graph->name);
+	frame = (struct frame){ .module = module, .function = function };
+	if (graph->sink->options->lines)
+		find_source(rest, &frame);
+	return sink_frame(graph->sink, &frame);
 }
 
 /* Takes the blanks and the marks that draw the tree, and returns their width. */
@@ -131,6 +157,7 @@ static bool read_node(struct graph *graph, size_t column, struct span text)
 	struct span rest = text;
 	size_t depth;
 	uint64_t count;
+	uint32_t items[2];
 
 	if (!span_to_u64(span_take_word(&rest), &count) || count > INT64_MAX ||
 	    !(rest = span_trim_start(rest)).size)
@@ -144,15 +171,44 @@ static bool read_node(struct graph *graph, size_t column, struct span text)
 		return FAIL(graph->error, "the indent of '%s' fits no line above it" AGAIN,
 		            EXCERPT(text));
 	close_frames(graph, depth);
-	if (depth && count > ARRAY_LAST(graph->selves))
+	if (!depth) {
+		graph->thread = sink_thread(graph->sink, 0, rest);
+		ARRAY_PUSH(graph->path,
+		           (struct open_node){ sink_stack(graph->sink, NULL, 0), count });
+		return true;
+	}
+	if (count > ARRAY_LAST(graph->path).self)
 		return FAIL(graph->error, "with '%s', children count more than their parent" AGAIN,
 		            EXCERPT(text));
-	if (depth)
-		ARRAY_LAST(graph->selves) -= count;
-	ARRAY_PUSH(graph->path,
-	           depth ? name_frame(graph, rest) : profile_frame(&graph->profile, rest));
-	ARRAY_PUSH(graph->selves, count);
+	ARRAY_LAST(graph->path).self -= count;
+	items[0] = ARRAY_LAST(graph->path).stack;
+	items[1] = name_frame(graph, rest);
+	ARRAY_PUSH(graph->path, (struct open_node){ sink_stack(graph->sink, items, 2), count });
 	return true;
+}
+
+/* Reads the end of `Analysis of sampling rg (pid 64751) every 1 millisecond`. */
+static int64_t interval_in(struct span title)
+{
+	struct span name = span_last_word(title);
+	struct measure measure = unit_measure(name);
+	weight count;
+
+	title = span_trim_end(span_between(title.data, name.data));
+	if (measure.quantity != QUANTITY_TIME || !weight_parse(span_last_word(title), &count) ||
+	    count < 0)
+		return 0;
+	return time_of(weight_scale(count, measure.size, WEIGHT_ONE, ROUND_NEAREST));
+}
+
+/* Every thread is sampled, whether it runs or waits. */
+static void start_graph(struct graph *graph)
+{
+	struct unit unit = { .sampling = sampling_of(SPAN("wall"), graph->interval) };
+
+	if (graph->sink->options->weight == WEIGH_TIME && graph->interval)
+		unit = unit_of(SPAN("wall"), SPAN("nanoseconds"));
+	sink_select(graph->sink, SPAN("wall"), &unit);
 }
 
 static bool ends_graph(struct span text)
@@ -169,9 +225,14 @@ static bool read_line(struct graph *graph, struct span line)
 	line = span_trim_end(line);
 	column = take_indent(&line);
 	if (!graph->is_open) {
+		bool is_title = span_starts(line, SPAN("Analysis of sampling "));
+
 		graph->is_open = span_equal(line, SPAN("Call graph:"));
-		if (graph->is_open || span_starts(line, SPAN("Analysis of sampling ")))
-			graph->is_complete = false;
+		graph->is_complete &= !graph->is_open && !is_title;
+		if (is_title)
+			graph->interval = interval_in(line);
+		if (graph->is_open)
+			start_graph(graph);
 		return true;
 	}
 	if (!ends_graph(line))
@@ -227,20 +288,15 @@ static bool read_reports(struct graph *graph, struct input *input, uint64_t *lin
 
 static bool load_reports(struct parser *parser, struct input *input, uint64_t *line)
 {
-	struct graph graph = { .options = parser->options, .error = &parser->error };
+	struct graph graph = { .sink = &parser->sink, .error = &parser->error };
 	bool ok = read_reports(&graph, input, line);
 
-	if (ok)
-		parser_take_stacks(parser, &graph.profile, graph.profile.added);
-	profile_release(&graph.profile);
 	ARRAY_RELEASE(graph.path);
-	ARRAY_RELEASE(graph.selves);
-	buffer_release(&graph.name);
 	return ok;
 }
 
 const struct format sample_format = {
 	.probe = &sample_probe,
-	.defaults = &(const struct macos_options){ 0 },
 	.whole = &(const struct file_format){ .load = load_reports },
+	.knows = KNOWS_THREAD | KNOWS_LINE,
 };

@@ -4,53 +4,68 @@
  *     <row><thread id="2" fmt="main 0x8480c1 (shop, pid: 49374)">...</thread>
  *       <weight id="9" fmt="1.00 ms">1000000</weight><backtrace id="10">
  *         <frame id="11" name="price" addr="0x102af5d99"><binary id="12" name="shop"/></frame>
- *         <frame id="13" name="main" addr="0x102af5fa0"><binary
- * ref="12"/></frame></backtrace></row> <row><thread ref="2"/><weight ref="9"/><backtrace
- * ref="10"/></row>
+ *         <frame id="13" name="main" addr="0x102af5fa0"><binary ref="12"/>
+ *           <source line="7"><path id="14">/src/main.c</path></source></frame></backtrace></row>
+ *     <row><thread ref="2"/><weight ref="9"/><backtrace ref="10"/></row>
  *
  * Xcode 26 wraps the backtrace in a <tagged-backtrace>, and Xcode 27 puts the frames straight in
  * that. Early versions have lists of decimal <text-addresses> in place of frames.
  */
 #include <inttypes.h>
 
-#include "base/id_map.h"
-#include "formats/macos/macos.h"
+#include "formats/table.h"
+#include "io/bundle.h"
 #include "io/xml.h"
 
-/* Lists of addresses can be repeated by reference, so a small file could claim any depth. */
-#define DEPTH_LIMIT 1000000
 #define AGAIN "; export it again"
 
-enum kind { OTHER, SCHEMA, ROW, THREAD, TIME, STACK, ADDRESSES, FRAME, BINARY, KINDS };
+enum kind {
+	OTHER,
+	NODE,
+	SCHEMA,
+	ROW,
+	THREAD,
+	TIME,
+	AMOUNT,
+	STACK,
+	ADDRESSES,
+	FRAME,
+	BINARY,
+	SOURCE,
+	PATH,
+	KINDS
+};
 
 struct element {
 	enum kind kind;
 	bool has_id, is_reference;
 	uint64_t id;
-	/* A thread's or frame's frame; or an index into `weights`, `stacks` or `texts`. */
-	uint32_t value;
+	uint32_t value; /* the sink's id for it; or an index into `numbers`, `sources` or `texts` */
 	uint32_t parts[KINDS]; /* the value of its last child of each kind, or NO_ID */
-	size_t first;          /* where its frames start */
+	size_t first;          /* where its items start */
 };
 
-/* Some of `frames`, leaf first. */
-struct range {
-	size_t first, count;
+struct source_line {
+	uint64_t line;
+	uint32_t path; /* in `texts`, or NO_ID */
 };
 
 struct table {
-	const struct macos_options *options;
-	struct profile profile;
+	struct sink *sink;
 	struct error *error;
 	struct element path[XML_NESTING_LIMIT + 1]; /* the first stands for the document */
 	size_t depth;
 	struct id_map values[KINDS];
 	struct interner texts;
-	ARRAY(uint64_t) weights;
-	ARRAY(struct range) stacks;
-	struct frames frames, stack;
+	ARRAY(uint64_t) numbers;
+	ARRAY(struct source_line) sources;
+	struct frames items; /* of the stacks that are open, leaf first */
 	struct buffer name;
-	bool has_schema;
+	bool has_schema, has_cycles;
+
+	struct buffer xpath;  /* of the table being read */
+	bool has_rows;        /* that table */
+	struct interner runs; /* those that have had a table with rows */
 };
 
 static enum kind kind_of(const char *name)
@@ -59,15 +74,11 @@ static enum kind kind_of(const char *name)
 		const char *name;
 		enum kind kind;
 	} kinds[] = {
-		{ "row", ROW },
-		{ "thread", THREAD },
-		{ "weight", TIME },
-		{ "backtrace", STACK },
-		{ "tagged-backtrace", STACK },
-		{ "frame", FRAME },
-		{ "binary", BINARY },
-		{ "text-addresses", ADDRESSES },
-		{ "schema", SCHEMA },
+		{ "row", ROW },       { "thread", THREAD },       { "sample-time", TIME },
+		{ "weight", AMOUNT }, { "backtrace", STACK },     { "tagged-backtrace", STACK },
+		{ "frame", FRAME },   { "binary", BINARY },       { "text-addresses", ADDRESSES },
+		{ "source", SOURCE }, { "path", PATH },           { "schema", SCHEMA },
+		{ "node", NODE },     { "cycle-weight", AMOUNT },
 	};
 
 	for (size_t i = 0; i < LENGTH(kinds); i++)
@@ -83,21 +94,61 @@ static struct span attribute(const char **attributes, const char *name)
 	return span_of(value ? value : "");
 }
 
+static bool start_table(struct table *table, struct span name)
+{
+	bool has_cycles = span_equal(name, SPAN("cpu-profile"));
+	struct span event = has_cycles ? SPAN("cycles") : SPAN("cpu");
+	struct unit unit = unit_of(event, has_cycles ? SPAN("count") : SPAN("nanoseconds"));
+
+	if (!has_cycles && !span_equal(name, SPAN("time-profile")))
+		return FAIL(table->error, "this is the table '%s'; %s", EXCERPT(name),
+		            XCTRACE_TABLE_ADVICE);
+	if (table->has_schema && table->has_cycles != has_cycles)
+		return FAIL(table->error,
+		            "it has both time-profile and cpu-profile tables; export only one");
+	table->has_schema = true;
+	table->has_cycles = has_cycles;
+	if (table->sink->options->weight == WEIGH_SAMPLES)
+		unit = (struct unit){ .sampling = sampling_of(event, 0) };
+	sink_select(table->sink, event, &unit);
+	return true;
+}
+
+/* Two tables of one run hold the same samples. An xpath is //trace-toc[1]/run[1]/data[1]/table[11].
+ */
+static bool start_rows(struct table *table)
+{
+	struct span xpath = buffer_span(&table->xpath);
+	const char *end = span_find(xpath, SPAN("/data"));
+	uint32_t count = interner_count(&table->runs);
+
+	table->has_rows = true;
+	return !end || interner_add(&table->runs, span_between(xpath.data, end)) == count ||
+	       FAIL(table->error,
+	            "this is a second table of one run, which would count its samples twice; export one by its number, as in --xpath '%s'",
+	            EXCERPT(xpath));
+}
+
 static bool define(struct table *table, struct element *element, const char **attributes)
 {
 	struct span name = attribute(attributes, element->kind == THREAD ? "fmt" : "name");
+	struct source_line source = { .path = NO_ID };
 
-	if (element->kind == SCHEMA &&
-	    !(table->has_schema = span_equal(name, SPAN("time-profile"))))
-		return FAIL(table->error, "this is the table '%s'; %s", EXCERPT(name),
-		            XCTRACE_TABLE_ADVICE);
 	if (element->kind == FRAME && !name.size)
 		name = attribute(attributes, "addr");
+	if (element->kind == NODE) {
+		buffer_set(&table->xpath, attribute(attributes, "xpath"));
+		table->has_rows = false;
+	}
 	if (element->kind == THREAD)
-		element->value = profile_frame(&table->profile, name);
-	else if (element->kind == FRAME || element->kind == BINARY)
+		element->value = sink_thread(table->sink, 0, name);
+	if (element->kind == FRAME || element->kind == BINARY)
 		element->value = interner_add(&table->texts, name);
-	return true;
+	if (element->kind == SOURCE && span_to_u64(attribute(attributes, "line"), &source.line)) {
+		element->value = (uint32_t)table->sources.count;
+		ARRAY_PUSH(table->sources, source);
+	}
+	return element->kind != SCHEMA || start_table(table, name);
 }
 
 static bool on_open(void *context, const char *name, const char **attributes)
@@ -106,13 +157,17 @@ static bool on_open(void *context, const char *name, const char **attributes)
 	struct element *element = &table->path[++table->depth];
 	const char *reference, *id;
 
-	if ((element->kind = kind_of(name)) == OTHER)
+	element->kind = kind_of(name);
+	if ((element->kind == TIME && !needs_times(table->sink->options)) ||
+	    (element->kind >= SOURCE && !table->sink->options->lines))
+		element->kind = OTHER;
+	if (element->kind == OTHER)
 		return true;
 	reference = xml_attribute(attributes, "ref");
 	id = reference ? reference : xml_attribute(attributes, "id");
 	element->is_reference = reference != NULL;
 	element->has_id = id != NULL;
-	element->first = table->frames.count;
+	element->first = table->items.count;
 	element->value = NO_ID;
 	memset(element->parts, 0xff, sizeof element->parts);
 	if (id && !span_to_u64(span_of(id), &element->id))
@@ -128,8 +183,12 @@ static bool on_open(void *context, const char *name, const char **attributes)
 
 static uint32_t end_stack(struct table *table, size_t first)
 {
-	ARRAY_PUSH(table->stacks, (struct range){ first, table->frames.count - first });
-	return (uint32_t)table->stacks.count - 1;
+	size_t count = table->items.count - first;
+
+	ARRAY_RESERVE(table->items, 1);
+	table->items.count = first;
+	frames_reverse(table->items.items + first, count);
+	return sink_stack(table->sink, table->items.items + first, count);
 }
 
 static bool is_not_space(char c)
@@ -158,65 +217,80 @@ static bool read_addresses(struct table *table, struct span text)
 		table->name.size = 0;
 		buffer_printf(&table->name, "0x%" PRIx64, address);
 		if (address)
-			ARRAY_PUSH(table->frames,
-			           profile_frame(&table->profile, buffer_span(&table->name)));
+			ARRAY_PUSH(table->items,
+			           profile_frame(table->sink->profile, buffer_span(&table->name)));
 	}
-	return true;
-}
-
-static bool repeat_addresses(struct table *table, struct range addresses, size_t first)
-{
-	if (table->frames.count - first + addresses.count > DEPTH_LIMIT)
-		return FAIL(table->error, "a backtrace is deeper than the limit of 1,000,000");
-	for (size_t i = 0; i < addresses.count; i++)
-		ARRAY_PUSH(table->frames, table->frames.items[addresses.first + i]);
 	return true;
 }
 
 /* A <sentinel/> may stand in place of any part of a row. */
 static bool add_row(struct table *table, const uint32_t *parts)
 {
-	struct range range = { 0 };
-	struct frames *stack = &table->stack;
+	struct sink *sink = table->sink;
+	struct sample sample = { parts[STACK], parts[THREAD], NO_TIME, WEIGHT(1) };
 
 	if (!table->has_schema)
 		return FAIL(table->error, "a row comes before any schema; %s",
 		            XCTRACE_TABLE_ADVICE);
-	if (parts[TIME] == NO_ID)
+	if (!table->has_rows && !start_rows(table))
+		return false;
+	if (parts[AMOUNT] == NO_ID)
 		return FAIL(table->error, "a row has no weight; %s", XCTRACE_TABLE_ADVICE);
-	if (parts[STACK] != NO_ID)
-		range = table->stacks.items[parts[STACK]];
-	stack->count = 0;
-	if (table->options->by_thread && parts[THREAD] != NO_ID)
-		ARRAY_PUSH(*stack, parts[THREAD]);
-	ARRAY_RESERVE(*stack, range.count);
-	while (range.count--)
-		stack->items[stack->count++] = table->frames.items[range.first + range.count];
-	profile_add(&table->profile, stack->items, stack->count,
-	            WEIGHT(table->weights.items[parts[TIME]]));
+	if (sample.stack == NO_ID)
+		sample.stack = sink_stack(sink, NULL, 0);
+	if (sample.thread == NO_ID)
+		sample.thread = sink_thread(sink, 0, SPAN("[unknown]"));
+	if (parts[TIME] != NO_ID)
+		sample.time = time_of(table->numbers.items[parts[TIME]]);
+	if (sink->options->weight != WEIGH_SAMPLES)
+		sample.value = WEIGHT(table->numbers.items[parts[AMOUNT]]);
+	sink_add(sink, sample);
 	return true;
+}
+
+static struct span text_at(const struct table *table, uint32_t index)
+{
+	return index == NO_ID ? SPAN("") : interner_get(&table->texts, index);
+}
+
+static uint32_t name_frame(const struct table *table, const struct element *element)
+{
+	struct frame frame = { .module = text_at(table, element->parts[BINARY]),
+		               .function = text_at(table, element->value) };
+
+	if (element->parts[SOURCE] != NO_ID) {
+		const struct source_line *source = &table->sources.items[element->parts[SOURCE]];
+
+		frame.line = (int64_t)MIN(source->line, INT64_MAX);
+		frame.file = text_at(table, frame.line ? source->path : NO_ID);
+	}
+	return sink_frame(table->sink, &frame);
 }
 
 /* Gives an element that is no reference its value, now that all of it has been read. */
 static bool complete(struct table *table, struct element *element, struct span text)
 {
-	uint32_t binary = element->parts[BINARY];
 	uint64_t number;
 
 	switch (element->kind) {
 	case ROW:
 		return add_row(table, element->parts);
 	case TIME:
+	case AMOUNT:
 		if (!take_number(table, &text, &number))
 			return false;
-		element->value = (uint32_t)table->weights.count;
-		ARRAY_PUSH(table->weights, number);
+		element->value = (uint32_t)table->numbers.count;
+		ARRAY_PUSH(table->numbers, number);
 		return true;
 	case FRAME:
-		element->value = macos_frame(
-			&table->profile,
-			binary == NO_ID ? SPAN("") : interner_get(&table->texts, binary),
-			interner_get(&table->texts, element->value), &table->name);
+		element->value = name_frame(table, element);
+		return true;
+	case PATH:
+		element->value = interner_add(&table->texts, text);
+		return true;
+	case SOURCE:
+		if (element->value != NO_ID)
+			table->sources.items[element->value].path = element->parts[PATH];
 		return true;
 	case ADDRESSES:
 		if (!read_addresses(table, text))
@@ -244,48 +318,40 @@ static bool on_close(void *context, struct span text)
 	if (!element->is_reference && element->has_id && element->value != NO_ID)
 		id_map_set(&table->values[element->kind], element->id, element->value);
 	parent->parts[element->kind] = element->value;
-	if (parent->kind != STACK)
-		return true;
-	if (element->kind == FRAME)
-		ARRAY_PUSH(table->frames, element->value);
-	return element->kind != ADDRESSES || !element->is_reference ||
-	       repeat_addresses(table, table->stacks.items[element->value], parent->first);
+	if (parent->kind == STACK && (element->kind == FRAME || element->kind == ADDRESSES))
+		ARRAY_PUSH(table->items, element->value);
+	return true;
 }
 
 static void release_table(struct table *table)
 {
-	profile_release(&table->profile);
 	for (size_t i = 0; i < KINDS; i++)
 		id_map_release(&table->values[i]);
 	interner_release(&table->texts);
-	ARRAY_RELEASE(table->weights);
-	ARRAY_RELEASE(table->stacks);
-	ARRAY_RELEASE(table->frames);
-	ARRAY_RELEASE(table->stack);
+	ARRAY_RELEASE(table->numbers);
+	ARRAY_RELEASE(table->sources);
+	ARRAY_RELEASE(table->items);
 	buffer_release(&table->name);
+	buffer_release(&table->xpath);
+	interner_release(&table->runs);
 }
 
 static bool load_table(struct parser *parser, struct input *input, uint64_t *line)
 {
 	static const struct xml_handler handler = { on_open, on_close };
-	struct table table = { .options = parser->options, .error = &parser->error };
-	struct unit unit = unit_of(SPAN("cpu"), SPAN("nanoseconds"));
+	struct table table = { .sink = &parser->sink, .error = &parser->error };
 	bool ok = xml_parse(input, &handler, &table, line, &parser->error) &&
 	          (table.has_schema ||
 	           FAIL(&parser->error,
 	                "it has no table; record with the Time Profiler template, and %s",
 	                XCTRACE_TABLE_ADVICE));
 
-	if (ok) {
-		parser_select(parser, NULL, SPAN(""), &unit);
-		parser_take_stacks(parser, &table.profile, table.profile.added);
-	}
 	release_table(&table);
 	return ok;
 }
 
 const struct format xctrace_format = {
 	.probe = &xctrace_probe,
-	.defaults = &(const struct macos_options){ 0 },
 	.whole = &(const struct file_format){ .load = load_table },
+	.knows = KNOWS_ALL,
 };

@@ -1,6 +1,6 @@
 #include "formats/perf/event.h"
 
-struct event {
+struct event_name {
 	struct span pmu, name, terms, modifiers;
 };
 
@@ -35,9 +35,9 @@ static bool is_setting(struct span term)
  *     cycles:ppp    cycles/period=1000/    cpu_core/cycles/P    cpu_core/cycles:P/
  *     cpu/event=0xc4,umask=0x20/u
  */
-static struct event parse_event(struct span text)
+static struct event_name parse_event(struct span text)
 {
-	struct event event = { .pmu = SPAN(""), .name = span_take_until(&text, '/') };
+	struct event_name event = { .pmu = SPAN(""), .name = span_take_until(&text, '/') };
 	struct span rest, first;
 
 	event.terms = span_take_until(&text, '/');
@@ -48,18 +48,45 @@ static struct event parse_event(struct span text)
 	rest = event.terms;
 	first = span_take_until(&rest, ',');
 	if (span_starts(first, SPAN("event=")) || span_starts(first, SPAN("config=")))
-		return (struct event){ event.name, event.terms, SPAN(""), event.modifiers };
+		return (struct event_name){ event.name, event.terms, SPAN(""), event.modifiers };
 	return is_setting(first) ? event
-	                         : (struct event){ event.name, first, rest, event.modifiers };
+	                         : (struct event_name){ event.name, first, rest, event.modifiers };
 }
 
-struct unit perf_event_unit(struct span event)
+static unsigned rank_of(struct span name)
+{
+	static const char *const defaults[] = { "cycles", "task-clock", "cpu-clock" };
+
+	for (unsigned i = 0; i < LENGTH(defaults); i++)
+		if (span_equal(name, span_of(defaults[i])))
+			return i + 1;
+	return 0;
+}
+
+bool perf_select_event(struct parser *parser, const char *at, struct span event, bool has_periods)
 {
 	struct span name = parse_event(event).name;
+	bool is_clock = span_equal(name, SPAN("cpu-clock")) || span_equal(name, SPAN("task-clock"));
+	bool weighs_periods = has_periods && parser->sink.options->weight != WEIGH_SAMPLES;
+	struct unit unit = { .sampling = sampling_of(is_clock ? SPAN("cpu") : name, 0) };
 
-	if (span_equal(name, SPAN("cpu-clock")) || span_equal(name, SPAN("task-clock")))
-		return unit_of(SPAN("cpu"), SPAN("nanoseconds"));
-	return unit_of(name, name.size ? SPAN("count") : name);
+	if (weighs_periods && name.size)
+		unit = is_clock ? unit_of(SPAN("cpu"), SPAN("nanoseconds"))
+		                : unit_of(name, SPAN("count"));
+	parser_select(parser, at, event, &unit)->rank = rank_of(name);
+	return weighs_periods;
+}
+
+/* Only a clock keeps its period when perf is given a frequency. */
+void perf_note_period(struct sink *sink, int64_t period)
+{
+	struct sampling *all = &sink->event->sampling, own;
+
+	if (period == all->longest || strcmp(all->event, "cpu") != 0)
+		return;
+	own = sampling_of(SPAN("cpu"), period);
+	own.may_vary = true;
+	sampling_join(all, &own);
 }
 
 static bool is_precision(char c)
@@ -81,7 +108,7 @@ static uint64_t modifier_set(struct span modifiers)
 /* A CPU with two kinds of core counts one event on two PMUs. */
 static bool is_same_event(struct span first, struct span second)
 {
-	struct event a = parse_event(first), b = parse_event(second);
+	struct event_name a = parse_event(first), b = parse_event(second);
 
 	return a.pmu.size && b.pmu.size && !span_equal(a.pmu, b.pmu) &&
 	       span_equal(a.name, b.name) && span_equal(a.terms, b.terms) &&
@@ -96,7 +123,7 @@ static int part_closeness(struct span part, struct span wanted)
 
 static int event_closeness(struct span text, struct span wanted_text)
 {
-	struct event event = parse_event(text), wanted = parse_event(wanted_text);
+	struct event_name event = parse_event(text), wanted = parse_event(wanted_text);
 
 	if (!span_equal(event.name, wanted.name))
 		return event.pmu.size && !wanted.pmu.size && span_equal(event.pmu, wanted.name);

@@ -2,7 +2,9 @@
 
 #include "base/memory.h"
 #include "formats/perf/tail.h"
+#include "read/sink.h"
 
+#define FIRST_SAMPLES 64
 #define MOST_TO_PROBE (4 * MIB)
 /* Text with no sample is held back up to this size, since it may go on to say why perf failed. */
 #define LONGEST_FAILURE (256 * KIB)
@@ -99,6 +101,29 @@ void perf_learn_layout(struct perf_layout *layout, struct span text, bool may_gr
 		frame.library.size;
 }
 
+int64_t perf_time(const struct perf_header *header)
+{
+	weight nanoseconds;
+
+	return weight_parse(header->time, &nanoseconds) ? time_of(nanoseconds) : NO_TIME;
+}
+
+/* Samples from different CPUs can be printed slightly out of order. */
+void perf_learn_start(struct perf_layout *layout, struct span text)
+{
+	struct perf_header header;
+	struct span line;
+	size_t times = 0;
+
+	while (times < FIRST_SAMPLES && take_sample_line(&text, &line, &header)) {
+		int64_t time = span_starts(line, SPAN("\t")) ? NO_TIME : perf_time(&header);
+
+		if (time != NO_TIME)
+			layout->start = times++ ? MIN(layout->start, time) : time;
+	}
+	layout->seeks_start = !times;
+}
+
 static bool tells_of_failure(struct span line)
 {
 	static const char *const signs[] = { "rror",       "ailed",         "annot ",
@@ -140,7 +165,7 @@ size_t perf_cut(const void *file_state, struct span text)
 {
 	const struct perf_layout *layout = file_state;
 
-	while (layout->is_known && text.size) {
+	while (layout->is_known && !layout->seeks_start && text.size) {
 		struct span line = span_take_last_line(&text), before = text;
 
 		span_skip(&line, UTF8_BOM);

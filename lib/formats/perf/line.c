@@ -6,7 +6,8 @@
 #include "formats/perf/line.h"
 
 #include "formats/perf/tail.h"
-#include "profile/names.h"
+#include "profile/brackets.h"
+#include "profile/frame.h"
 
 #define PID_WIDTH 5
 #define PERIOD_WIDTH 10
@@ -267,6 +268,7 @@ void perf_read_header(struct span line, struct perf_header *header)
 	*header = (struct perf_header){ .comm = none,
 		                        .pid = none,
 		                        .tid = none,
+		                        .time = none,
 		                        .period = none,
 		                        .event = none,
 		                        .frame = none,
@@ -282,6 +284,7 @@ void perf_read_header(struct span line, struct perf_header *header)
 		struct word time = words.items[at];
 
 		header->is_certain = true;
+		header->time = span_head(time.text, time.text.size - 1);
 		read_identity(&words, at, time.width >= TIME_WIDTH && time.width > time.text.size,
 		              header);
 		read_sample(&words, at + 1, header);

@@ -10,7 +10,7 @@
 
 /* A field that was not printed is empty. */
 struct perf_header {
-	struct span comm, pid, tid, period, event;
+	struct span comm, pid, tid, time, period, event;
 	struct span frame;   /* the sampled address and symbol, if they stand on this line */
 	struct span record;  /* PERF_RECORD_... or the like, on a line that is no sample */
 	bool is_certain;     /* it has a time, a CPU or an event, so it is no frame or title */

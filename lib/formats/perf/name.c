@@ -1,7 +1,5 @@
 #include "formats/perf/name.h"
 
-#include "profile/names.h"
-
 #define UNKNOWN SPAN("[unknown]")
 
 static struct span base_name(struct span path)
@@ -45,52 +43,59 @@ static struct span module_of(const struct perf_frame *frame)
 	                                                                : SPAN("");
 }
 
-static void add_unknown(struct buffer *name, struct span module)
+static struct span name_unknown(struct span module, struct buffer *room)
 {
-	if (!module.size || span_starts(module, SPAN("["))) {
-		buffer_add(name, module.size ? module : UNKNOWN);
-		return;
-	}
-	buffer_add_char(name, '[');
-	buffer_add(name, module);
-	buffer_add_char(name, ']');
+	if (!module.size || span_starts(module, SPAN("[")))
+		return module.size ? module : UNKNOWN;
+	buffer_set(room, SPAN("["));
+	buffer_add(room, module);
+	buffer_add_char(room, ']');
+	return buffer_span(room);
 }
 
-void perf_name_frame(struct buffer *name, const struct perf_frame *frame,
-                     const struct perf_options *options)
+struct frame perf_frame_parts(const struct perf_frame *frame, const struct perf_options *options,
+                              struct buffer *room)
 {
-	struct span symbol = name_without_offset(frame->symbol);
+	struct frame parts = { .function = frame->symbol };
 
-	name->size = 0;
 	/* A cookie stands for a deferred user stack that never arrived. */
-	if (!symbol.size || span_equal(symbol, UNKNOWN) || span_equal(symbol, SPAN("(cookie)"))) {
-		add_unknown(name, module_of(frame));
-	} else {
-		if (options->modules && module_of(frame).size) {
-			buffer_add(name, module_of(frame));
-			buffer_add_char(name, '`');
-		}
-		buffer_add(name, symbol);
-	}
+	if (!parts.function.size || span_equal(parts.function, UNKNOWN) ||
+	    span_equal(parts.function, SPAN("(cookie)")))
+		parts.function = name_unknown(module_of(frame), room);
+	else if (options->modules)
+		parts.module = module_of(frame);
 	if (options->kernel && is_kernel(frame->library))
-		buffer_add(name, SPAN("_[k]"));
-	if (options->jit && is_jit(frame->library))
-		buffer_add(name, SPAN("_[j]"));
+		parts.mark = SPAN("_[k]");
+	else if (options->jit && is_jit(frame->library))
+		parts.mark = SPAN("_[j]");
+	return parts;
 }
 
-void perf_name_root(struct buffer *name, const struct perf_header *header,
-                    const struct perf_options *options)
+static void set_command(struct buffer *name, struct span comm)
 {
-	buffer_set(name, header->comm);
+	buffer_set(name, comm);
 	for (size_t i = 0; i < name->size; i++)
 		if (is_blank(name->data[i]))
 			name->data[i] = '_';
+}
+
+void perf_name_root(struct buffer *name, struct span comm, struct span pid, struct span tid,
+                    const struct perf_options *options)
+{
+	set_command(name, comm);
 	if (options->pid || options->tid) {
 		buffer_add_char(name, '-');
-		buffer_add(name, header->pid.size ? header->pid : SPAN("?"));
+		buffer_add(name, pid.size ? pid : SPAN("?"));
 	}
 	if (options->tid) {
 		buffer_add_char(name, '/');
-		buffer_add(name, header->tid.size ? header->tid : SPAN("?"));
+		buffer_add(name, tid.size ? tid : SPAN("?"));
 	}
+}
+
+void perf_name_thread(struct buffer *name, struct span comm, struct span tid)
+{
+	set_command(name, comm.size ? comm : SPAN("thread"));
+	buffer_add_char(name, '-');
+	buffer_add(name, tid);
 }

@@ -5,11 +5,14 @@
 #include "formats/perf/line.h"
 #include "formats/perf/perf.h"
 
-/* Both replace the contents of `name`. */
-void perf_name_frame(struct buffer *name, const struct perf_frame *frame,
-                     const struct perf_options *options);
-void perf_name_root(struct buffer *name, const struct perf_header *header,
+/* The parts of a frame. They may lie in `room`, which is overwritten. */
+struct frame perf_frame_parts(const struct perf_frame *frame, const struct perf_options *options,
+                              struct buffer *room);
+
+/* Both replace the contents of `name`. An id that is not known is empty. */
+void perf_name_root(struct buffer *name, struct span comm, struct span pid, struct span tid,
                     const struct perf_options *options);
+void perf_name_thread(struct buffer *name, struct span comm, struct span tid);
 
 /* Returns false for an inlined function, and where libraries were not printed. */
 bool perf_has_library(const struct perf_frame *frame);

@@ -3,7 +3,7 @@
 
 #include "base/scan.h"
 #include "formats/perf/event.h"
-#include "formats/perf/known.h"
+#include "formats/perf/frame_cache.h"
 #include "formats/perf/layout.h"
 #include "formats/perf/name.h"
 #include "formats/perf/tail.h"
@@ -17,7 +17,7 @@
 	"the input has thread ids only, so the process is '?'; use perf script -F +pid"
 
 struct perf_state {
-	struct known_lines known;
+	struct frame_cache cache;
 	struct frames frames;
 	struct buffer name;
 	struct lines lines;
@@ -34,27 +34,68 @@ struct perf {
 	bool takes_frames; /* a frame that comes now is part of that sample */
 	bool is_closed;    /* an empty line or a trailer has followed its header */
 	bool is_bad;
+	struct span own_source; /* the line of -F +srcline, if it came right after the header */
 	struct span host; /* the library of the frames being read, if they were inlined into it */
 	const char *host_line;
 
 	struct span event; /* the one last selected in this chunk; its data is NULL until then */
-	bool has_period;
+	bool has_period, weighs_periods;
 	bool is_in_command_line, stop;
 	const char *used;
 };
 
-static uint32_t name_frame(const struct perf *perf, const struct perf_frame *frame)
+static uint32_t name_frame(const struct perf *perf, struct perf_frame frame)
 {
-	perf_name_frame(&perf->state->name, frame, perf->options);
-	return profile_frame(perf->parser->profile, buffer_span(&perf->state->name));
+	struct frame parts;
+
+	frame.symbol = name_without_offset(frame.symbol);
+	parts = perf_frame_parts(&frame, perf->options, &perf->state->name);
+	return sink_frame(&perf->parser->sink, &parts);
 }
 
-static uint32_t name_root(const struct perf *perf)
+/* Gives the last frame the position in a line of -F +srcline. */
+static void add_source(struct perf *perf, struct span line)
 {
-	if (perf->options->pid && !perf->options->tid && !perf->header.pid.size)
+	struct frames *frames = &perf->state->frames;
+	struct span text = perf_source_text(line);
+	struct span file = span_head(text, text.size - span_trailing(text, is_digit));
+	struct frame parts;
+	uint64_t number;
+
+	if (!span_to_u64(span_after(text, file.size), &number) || !number || number > INT64_MAX ||
+	    !span_chop(&file, SPAN(":")) || span_equal(file, SPAN("??")))
+		return;
+	parts = frame_split_mark(profile_name(perf->parser->profile, ARRAY_LAST(*frames)));
+	parts.file = file;
+	parts.line = (int64_t)number;
+	ARRAY_LAST(*frames) = sink_frame(&perf->parser->sink, &parts);
+}
+
+static void read_source(struct perf *perf, struct span line)
+{
+	if (!perf->parser->sink.options->lines)
+		return;
+	parser_has_lines(perf->parser);
+	if (perf->state->frames.count)
+		add_source(perf, line);
+	else
+		perf->own_source = line;
+}
+
+/* Adds the command name to the frames, unless the thread's name takes its place. */
+static void add_root(const struct perf *perf)
+{
+	const struct perf_options *options = perf->options;
+	const struct perf_header *header = &perf->header;
+	struct perf_state *state = perf->state;
+
+	if (options->no_comm || perf->parser->sink.options->by_thread ||
+	    !(header->comm.size || options->pid || options->tid))
+		return;
+	if (options->pid && !options->tid && !header->pid.size)
 		parser_note(perf->parser, perf->start, NO_PID_WARNING, 0);
-	perf_name_root(&perf->state->name, &perf->header, perf->options);
-	return profile_frame(perf->parser->profile, buffer_span(&perf->state->name));
+	perf_name_root(&state->name, header->comm, header->pid, header->tid, options);
+	ARRAY_PUSH(state->frames, profile_frame(perf->parser->profile, buffer_span(&state->name)));
 }
 
 static void bad(struct perf *perf, struct span line, const char *cause)
@@ -67,16 +108,15 @@ static void bad(struct perf *perf, struct span line, const char *cause)
 
 static void select_event(struct perf *perf)
 {
-	bool has_period = !perf->options->samples && perf->header.period.size;
-	struct unit unit;
+	bool has_period = perf->header.period.size;
 
 	if (perf->event.data && span_equal(perf->event, perf->header.event) &&
 	    perf->has_period == has_period)
 		return;
 	perf->event = perf->header.event;
 	perf->has_period = has_period;
-	unit = perf_event_unit(has_period ? perf->event : SPAN(""));
-	parser_select(perf->parser, perf->start, perf->event, &unit);
+	perf->weighs_periods =
+		perf_select_event(perf->parser, perf->start, perf->event, has_period);
 }
 
 /*
@@ -92,23 +132,42 @@ static void add_own_frame(struct perf *perf)
 	if (!text.size || (perf->is_closed && !perf->header.is_indented &&
 	                   (perf->layout->has_chains || span_last(text) != ')')))
 		return;
-	if ((frame = known_lines_find(&perf->state->known, text)) == NO_ID) {
+	if ((frame = frame_cache_find(&perf->state->cache, text)) == NO_ID) {
 		if (!perf_read_frame(text, &own))
 			return;
-		frame = name_frame(perf, &own);
-		known_lines_add(&perf->state->known, text, frame);
+		frame = name_frame(perf, own);
+		frame_cache_add(&perf->state->cache, text, frame);
 	}
 	ARRAY_PUSH(perf->state->frames, frame);
+	if (perf->own_source.size)
+		add_source(perf, perf->own_source);
+}
+
+static struct sample describe_sample(const struct perf *perf, weight period)
+{
+	const struct perf_header *header = &perf->header;
+	struct sink *sink = &perf->parser->sink;
+	struct sample sample = sample_of(perf->weighs_periods ? period : WEIGHT(1));
+
+	if (needs_times(sink->options) && (sample.time = perf_time(header)) != NO_TIME)
+		sample.time -= perf->layout->start;
+	if (sink_wants_threads(sink) && header->tid.size) {
+		perf_name_thread(&perf->state->name, header->comm, header->tid);
+		sample.thread = sink_thread(sink, 0, buffer_span(&perf->state->name));
+	}
+	if (perf->has_period && !perf->weighs_periods)
+		perf_note_period(sink, (int64_t)(period / WEIGHT_ONE));
+	return sample;
 }
 
 static void add_sample(struct perf *perf)
 {
 	const struct perf_header *header = &perf->header;
 	struct frames *frames = &perf->state->frames;
-	weight value = WEIGHT(1);
+	weight period = 0;
 
-	if (!perf->options->samples && header->period.size &&
-	    !(weight_parse(header->period, &value) && weight_fits(value))) {
+	if (header->period.size &&
+	    !(weight_parse(header->period, &period) && weight_fits(period))) {
 		bad(perf, header->period, "the period overflows a 64-bit integer");
 		return;
 	}
@@ -118,12 +177,11 @@ static void add_sample(struct perf *perf)
 		return;
 	if (!frames->count)
 		add_own_frame(perf);
-	if (!perf->options->no_comm &&
-	    (header->comm.size || perf->options->pid || perf->options->tid))
-		ARRAY_PUSH(*frames, name_root(perf));
+	add_root(perf);
 	frames_reverse(frames->items, frames->count);
 	select_event(perf);
-	profile_add(perf->parser->profile, frames->items, frames->count, value);
+	sink_add_frames(&perf->parser->sink, describe_sample(perf, period), frames->items,
+	                frames->count);
 }
 
 static void end_sample(struct perf *perf, const char *end)
@@ -140,7 +198,7 @@ static void end_sample(struct perf *perf, const char *end)
 	}
 	perf->start = NULL;
 	perf->takes_frames = perf->is_closed = perf->is_bad = false;
-	perf->state->frames.count = 0;
+	perf->state->frames.count = perf->own_source.size = 0;
 	perf->used = end;
 }
 
@@ -219,10 +277,10 @@ static void read_frame(struct perf *perf, struct span line, struct perf_frame fr
 		bad(perf, line, "the input ends inside this frame");
 	if (needs_host)
 		frame.library = host_library(perf, frame.address);
-	named = name_frame(perf, &frame);
+	named = name_frame(perf, frame);
 	/* What any other line means depends on the lines around it. */
 	if (!needs_host && line.data[0] == '\t')
-		known_lines_add(&perf->state->known, line, named);
+		frame_cache_add(&perf->state->cache, line, named);
 	perf->takes_frames = !perf->layout->is_bare;
 	perf->is_closed = false;
 	ARRAY_PUSH(perf->state->frames, named);
@@ -271,8 +329,10 @@ static bool read_untabbed(struct perf *perf, struct span line)
 	struct perf_frame frame;
 
 	perf_read_header(line, &header);
-	if (!header.is_certain && perf->start && !header.has_padded_pid && perf_is_source(line))
+	if (!header.is_certain && perf->start && !header.has_padded_pid && perf_is_source(line)) {
+		read_source(perf, line);
 		return true;
+	}
 	if (!header.is_certain && (perf->start || is_blank(line.data[0])) && perf_is_trailer(line))
 		close_sample(perf, line);
 	else if (!header.is_certain && perf->parser->is_open &&
@@ -301,7 +361,9 @@ static void read_line(struct perf *perf, struct span line)
 		read_frame(perf, line, frame);
 	else if (perf_is_remark(line))
 		parser_skip_line(perf->parser, line, false);
-	else if (!is_tabbed || !perf->start || !perf_is_source(line))
+	else if (is_tabbed && perf->start && perf_is_source(line))
+		read_source(perf, line);
+	else
 		bad(perf, line,
 		    perf->start
 		            ? "neither a frame nor the start of a sample; print with perf script, and keep ip in -F"
@@ -360,10 +422,12 @@ static size_t parse_perf(struct parser *parser)
 
 	if (!perf.layout->is_known && !learn_layout(parser))
 		return 0;
+	if (perf.layout->seeks_start)
+		perf_learn_start(parser->file_state, text);
 	state->frames.count = 0;
 	for (lines_start(&state->lines, text); !perf.stop && lines_next(&state->lines, &line);) {
 		uint32_t frame = perf.takes_frames && line.data[0] == '\t'
-		                         ? known_lines_find(&state->known, line)
+		                         ? frame_cache_find(&state->cache, line)
 		                         : NO_ID;
 
 		if (frame != NO_ID)
@@ -371,23 +435,34 @@ static size_t parse_perf(struct parser *parser)
 		else
 			read_new_line(&perf, line);
 	}
+	if (!perf.stop && parser->chunk.lacks_newline && parser_reads_pipe(parser))
+		bad(&perf, span_take_last_line(&(struct span){ text.data, text.size }),
+		    "the input ends inside this line; an earlier command may have been killed");
 	if (!perf.stop && !parser->is_open)
 		end_sample(&perf, span_end(text));
 	return (size_t)(perf.used - text.data);
+}
+
+static void start_perf(struct parser *parser)
+{
+	struct perf_layout *layout = parser->file_state;
+
+	layout->seeks_start = needs_times(parser->sink.options);
 }
 
 static void release_perf(void *context)
 {
 	struct perf_state *state = context;
 
-	known_lines_release(&state->known);
+	frame_cache_release(&state->cache);
 	ARRAY_RELEASE(state->frames);
 	buffer_release(&state->name);
 }
 
-static const struct text_format perf_lines = {
+static const struct chunked_format perf_chunks = {
 	.state_size = sizeof(struct perf_state),
 	.file_state_size = sizeof(struct perf_layout),
+	.start_file = start_perf,
 	.cut = perf_cut,
 	.parse = parse_perf,
 	.release_state = release_perf,
@@ -396,6 +471,8 @@ static const struct text_format perf_lines = {
 const struct format perf_format = {
 	.probe = &perf_probe,
 	.defaults = &(const struct perf_options){ 0 },
-	.lines = &perf_lines,
+	.chunked = &perf_chunks,
 	.events = &perf_events,
+	.knows = KNOWS_ALL,
+	.remedy = "print it with perf script -F +time,+tid,+srcline",
 };

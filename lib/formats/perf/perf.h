@@ -6,7 +6,6 @@
 
 /* The options of perf_format. */
 struct perf_options {
-	bool samples; /* count 1 for each sample, whatever its period */
 	bool pid, tid, no_comm;
 	bool modules;     /* name frames library`function */
 	bool kernel, jit; /* mark such frames with _[k] and _[j] */

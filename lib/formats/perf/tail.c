@@ -6,6 +6,8 @@
  */
 #include "formats/perf/tail.h"
 
+#include "profile/brackets.h"
+
 #define HEX_DUMP_INDENT 18
 
 /* A word, with the blanks before it and the text after it. */
@@ -262,6 +264,17 @@ bool perf_is_trailer(struct span line)
 	return !without_unlabelled(line).size;
 }
 
+struct span perf_source_text(struct span line)
+{
+	struct span text = span_trim_start(without_unlabelled(line));
+	const char *open;
+
+	/* Notes such as (inlined) follow it. */
+	while ((open = name_opening_parenthesis(text)) && open > text.data && open[-1] == ' ')
+		text = span_between(text.data, open - 1);
+	return text;
+}
+
 /*
  * A file and a line, or a library and an address:
  *
@@ -270,13 +283,10 @@ bool perf_is_trailer(struct span line)
  */
 bool perf_is_source(struct span line)
 {
-	struct span text = span_trim_start(without_unlabelled(line)), rest = text;
-	const char *note = span_find(text, SPAN(" ("));
+	struct span text = perf_source_text(line), rest = span_trim_start(without_unlabelled(line));
 
 	if (span_all(span_take_word(&rest), is_hex) || (!is_blank(line.data[0]) && rest.size))
 		return false;
-	if (note)
-		text = span_between(text.data, note);
 	if (span_chop(&text, SPAN("]"))) {
 		text.size -= span_trailing(text, is_hex);
 		return span_last(text) == '[' && text.size > 1 &&

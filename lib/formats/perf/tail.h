@@ -25,6 +25,9 @@ bool perf_is_trailer(struct span line);
 /* True for what `-F +srcline` prints below a frame. */
 bool perf_is_source(struct span line);
 
+/* The `file:line` of such a line, or whatever stands in its place. */
+struct span perf_source_text(struct span line);
+
 /* True for a line that names or remarks on the instructions of `-F +brstackinsn`. */
 bool perf_is_remark(struct span line);
 

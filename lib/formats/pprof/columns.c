@@ -19,13 +19,28 @@ static struct pprof_type map_type(struct column_matcher *matcher, const Wire__Va
 		                    interner_add(strings, wire_string(matcher->wire, from->unit)) };
 }
 
+/* Fails, listing the profile's types, if it has none called `name`. */
+static bool check_type(const Wire__Profile *wire, const char *name, struct error *error)
+{
+	const struct sample_options options = { .types = { .items = &name, .count = 1 } };
+	struct column column;
+	bool ok;
+
+	column_init(&column, &options, NULL);
+	ok = column_find(&column, wire, error) &&
+	     (span_equal(column.found->name, span_of(name)) ||
+	      chooser_fail(&column.chooser, column.types, name, error));
+	column_release(&column);
+	return ok;
+}
+
 static bool take_first_types(struct column_matcher *matcher, const char *file, struct error *error)
 {
 	const Wire__Profile *wire = matcher->wire;
 
 	for (size_t i = 0; i < matcher->wanted->count; i++)
-		if (wire_find_column(wire, span_of(matcher->wanted->items[i]), 0) == NO_COLUMN)
-			return wire_fail_no_type(wire, matcher->wanted->items[i], error);
+		if (!check_type(wire, matcher->wanted->items[i], error))
+			return false;
 	for (size_t i = 0; i < wire->n_types; i++)
 		if (is_wanted(matcher, wire_string(wire, wire->types[i]->name)))
 			ARRAY_PUSH(matcher->pprof->types, map_type(matcher, wire->types[i]));

@@ -159,10 +159,10 @@ static bool check_profile(struct checker *checker)
 	return ok;
 }
 
-Wire__Profile *pprof_decode(char *message, size_t size, struct arena *arena, struct error *error)
+Wire__Profile *pprof_decode(struct span message, struct arena *arena, struct error *error)
 {
 	/* No bytes at all is an empty profile: one with only the empty string. */
-	char empty[] = { PPROF_STRING << 3 | WIRE_BYTES, 0 };
+	static const char empty[] = { PPROF_STRING << 3 | WIRE_BYTES, 0 };
 	struct checker checker = {
 		.mappings.noun = "mapping",
 		.locations.noun = "location",
@@ -171,8 +171,8 @@ Wire__Profile *pprof_decode(char *message, size_t size, struct arena *arena, str
 	};
 	bool ok;
 
-	checker.wire = size ? pprof_unpack(message, size, arena)
-	                    : pprof_unpack(empty, sizeof empty, arena);
+	checker.wire =
+		pprof_unpack(message.size ? message : (struct span){ empty, sizeof empty }, arena);
 	ok = checker.wire ? check_profile(&checker)
 	                  : FAIL(error, "not a pprof profile, or a truncated or damaged one");
 	interner_release(&checker.mappings.sparse);

@@ -9,11 +9,11 @@
 #define PPROF_LIMIT ((size_t)2 << 30)
 
 /*
- * The message is overwritten. The result lives in `arena`, and is NULL on failure. Its ids are
+ * The result lives in `arena`, and is NULL on failure. Its ids are
  * renumbered: each is one more than its entry's index, and 0 still means none. A mapping that is
  * not defined becomes none. It has at least the empty string.
  */
-MUST_CHECK Wire__Profile *pprof_decode(char *message, size_t size, struct arena *arena,
+MUST_CHECK Wire__Profile *pprof_decode(struct span message, struct arena *arena,
                                        struct error *error);
 
 static inline struct span wire_string(const Wire__Profile *wire, int64_t index)

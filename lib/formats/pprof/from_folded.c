@@ -18,7 +18,7 @@ struct exporter {
 	uint32_t *label_sets; /* for each signature, or NO_ID until it is used */
 	struct pprof_batch samples;
 	int64_t values[HASH_BATCH]; /* of those */
-	struct buffer record;
+	struct buffer record, text;
 };
 
 uint32_t pprof_add_text(struct pprof *pprof, struct span text)
@@ -34,21 +34,48 @@ uint32_t pprof_add_text(struct pprof *pprof, struct span text)
 	return index;
 }
 
-struct name_parts pprof_split_frame(struct span frame)
+struct frame pprof_split_frame(struct span name)
 {
-	return name_is_address(frame) ? (struct name_parts){ UNSYMBOLIZED, frame }
-	                              : name_split(frame);
+	struct frame frame = frame_split_module(name);
+
+	if (name_is_address(name))
+		frame.module = UNSYMBOLIZED;
+	return frame;
+}
+
+/* Moves the position of a name into the function and its line, and returns the rest. */
+static struct span take_position(struct exporter *exporter, struct span name,
+                                 struct pprof_function *function, struct pprof_line *line)
+{
+	struct frame frame = frame_parse(name);
+	struct buffer *text = &exporter->text;
+
+	if (!frame.line)
+		return name;
+	buffer_set(text, frame.file);
+	if (frame.has_bare_line)
+		frame_add_java_file(text, frame.function);
+	function->file = pprof_add_text(exporter->pprof, buffer_span(text));
+	line->line = frame.line;
+	frame.file.size = (size_t)(frame.line = 0);
+	text->size = 0;
+	frame_add_name(text, &frame);
+	return buffer_span(text);
 }
 
 static void add_frame(struct exporter *exporter, uint32_t frame)
 {
 	struct pprof *pprof = exporter->pprof;
 	struct span name = profile_name(exporter->profile, frame);
-	struct name_parts parts = pprof_split_frame(name);
-	struct pprof_function function = { .name = pprof_add_text(pprof, parts.function) };
+	struct pprof_function function = { 0 };
 	struct pprof_location location = { 0 };
 	struct pprof_line line = { 0 };
+	struct frame parts;
 
+	if (exporter->options->stores_lines)
+		name = take_position(exporter, name, &function, &line);
+	parts = pprof_split_frame(name);
+	function.name = pprof_add_text(pprof, parts.function);
 	function.system_name = pprof_add_text(pprof, parts.module);
 	line.function = pprof_add_function(pprof, function);
 	/* Saying that it has functions keeps pprof from looking for the binary. */
@@ -168,5 +195,6 @@ bool pprof_from_folded(struct pprof *pprof, const struct profile *profile,
 	free(exporter.label_sets);
 	buffer_release(&exporter.samples.bytes);
 	buffer_release(&exporter.record);
+	buffer_release(&exporter.text);
 	return ok;
 }

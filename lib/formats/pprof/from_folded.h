@@ -4,7 +4,7 @@
 
 #include "formats/pprof/model.h"
 #include "formats/pprof/signatures.h"
-#include "profile/names.h"
+#include "profile/profile.h"
 
 struct key_value {
 	struct span key, value;
@@ -16,13 +16,14 @@ struct export_options {
 	/* Multiplies the weights, which are then rounded. If it is all zeros, they must be whole.
 	 */
 	struct ratio scale;
+	bool stores_lines; /* a position in a name becomes a file and a line */
 };
 
 /* The index of `text`, made valid UTF-8 as protobuf demands. */
 uint32_t pprof_add_text(struct pprof *pprof, struct span text);
 
 /* The `name` and `system_name` of a frame's function, as `function` and `module`. */
-struct name_parts pprof_split_frame(struct span frame);
+struct frame pprof_split_frame(struct span name);
 
 /* Adds the stacks of a sorted profile to `pprof`, which must have one type. */
 MUST_CHECK bool pprof_from_folded(struct pprof *pprof, const struct profile *profile,

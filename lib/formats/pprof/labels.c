@@ -144,30 +144,31 @@ bool labels_select(struct labels *labels, const Wire__Sample *sample)
 	return true;
 }
 
-void labels_add_roots(const struct labels *labels, struct stacks *stacks)
+void labels_add_roots(const struct labels *labels, struct frames *frames)
 {
 	for (size_t root = 0; root < labels->root_keys.count; root++) {
-		size_t depth = stacks->draft.count;
+		size_t depth = frames->count;
 
 		for (size_t i = 0; i < labels->current.count; i++) {
 			const struct known_label *label = current_label(labels, i);
 
 			if (label->key == labels->root_keys.items[root] && !label->is_absent)
-				stacks_add_frame(stacks, label->frame);
+				ARRAY_PUSH(*frames, label->frame);
 		}
-		if (stacks->draft.count == depth)
-			stacks_add_frame(stacks, labels->absent_frames.items[root]);
+		if (frames->count == depth)
+			ARRAY_PUSH(*frames, labels->absent_frames.items[root]);
 	}
 }
 
-void labels_add_each(struct labels *labels, const Wire__Sample *sample, weight value)
+void labels_add_each(struct labels *labels, struct sink *sink, const Wire__Sample *sample,
+                     weight value)
 {
 	for (size_t i = 0; i < labels->current.count; i++) {
 		struct known_label *label = current_label(labels, i);
 
 		if (!label->is_absent && label->last_use != sample)
-			profile_add(labels->profile,
-			            (const uint32_t[]){ label->key_frame, label->frame }, 2, value);
+			sink_add_frames(sink, sample_of(value),
+			                (const uint32_t[]){ label->key_frame, label->frame }, 2);
 		label->last_use = sample;
 	}
 }

@@ -3,7 +3,8 @@
 #define FORMATS_PPROF_LABELS_H
 
 #include "base/string_list.h"
-#include "formats/pprof/stacks.h"
+#include "formats/pprof/decode.h"
+#include "read/sink.h"
 
 struct label_options {
 	struct string_list roots; /* keys whose labels become root frames */
@@ -56,11 +57,12 @@ void labels_start(struct labels *labels, const struct label_options *options,
 /* Reads a sample's labels, for the next two functions. Returns true if the sample is selected. */
 bool labels_select(struct labels *labels, const Wire__Sample *sample);
 
-/* Adds the root frames to the draft. */
-void labels_add_roots(const struct labels *labels, struct stacks *stacks);
+/* Appends the root frames. */
+void labels_add_roots(const struct labels *labels, struct frames *frames);
 
-/* Adds `value` to the profile once for each label, as the stack KEY;KEY=VALUE. */
-void labels_add_each(struct labels *labels, const Wire__Sample *sample, weight value);
+/* Adds `value` to the sink once for each label, as the stack KEY;KEY=VALUE. */
+void labels_add_each(struct labels *labels, struct sink *sink, const Wire__Sample *sample,
+                     weight value);
 
 /* Fails, listing the keys, if there were samples but the options name a key that none had. */
 MUST_CHECK bool labels_check_keys(const struct labels *labels, struct error *error);

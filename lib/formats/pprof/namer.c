@@ -1,8 +1,7 @@
 #include "formats/pprof/namer.h"
 
 #include <inttypes.h>
-
-#include "profile/names.h"
+#include <stdio.h>
 
 /* Building a shorter name again takes less time than remembering it. */
 #define LONG_NAME 256
@@ -68,22 +67,24 @@ static bool is_in_base_name(char c)
 static uint32_t build_frame(struct namer *namer, const struct recipe *recipe)
 {
 	const Wire__Profile *wire = namer->wire;
-	struct span name = wire_string(wire, recipe->name);
 	struct span module = wire_string(wire, recipe->mapping_file);
-	struct buffer *out = &namer->name;
+	struct frame frame = { .function = wire_string(wire, recipe->name),
+		               .file = wire_string(wire, recipe->source_file),
+		               .line = recipe->line };
+	char address[sizeof "0x" + 16];
 
-	if (!name.size)
-		module = span_after(module, module.size - span_trailing(module, is_in_base_name));
-	else if (!span_equal(module, wire_string(wire, recipe->system_name)))
-		module.size = 0;
-	buffer_set(out, module);
-	if (module.size)
-		buffer_add_char(out, '`');
-	buffer_add(out, name);
-	if (!name.size && (module.size || recipe->address))
-		buffer_printf(out, "0x%" PRIx64, recipe->address);
-	name_add_source(out, wire_string(wire, recipe->source_file), recipe->line);
-	return profile_frame(namer->profile, buffer_span(out));
+	if (frame.function.size) {
+		if (span_equal(module, wire_string(wire, recipe->system_name)))
+			frame.module = module;
+	} else {
+		frame.module =
+			span_after(module, module.size - span_trailing(module, is_in_base_name));
+		(void)snprintf(address, sizeof address, "0x%" PRIx64, recipe->address);
+		if (frame.module.size || recipe->address)
+			frame.function = span_of(address);
+	}
+	namer->found_lines |= frame.file.size || frame.line;
+	return profile_frame_of(namer->profile, &frame, &namer->name);
 }
 
 static uint32_t frame_of(struct namer *namer, const Wire__Location *location,

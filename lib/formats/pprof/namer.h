@@ -8,7 +8,7 @@
 struct namer {
 	const Wire__Profile *wire;
 	struct profile *profile;
-	bool adds_lines;
+	bool adds_lines, found_lines;
 	uint32_t *plain;           /* for each string, the frame of just that name, or NO_ID */
 	struct interner recipes;   /* what the long names were made from */
 	struct frames long_frames; /* for each of those */

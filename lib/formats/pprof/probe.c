@@ -22,7 +22,7 @@ static bool is_pprof(struct span head)
 		bool is_bytes = field.number <= PPROF_STRING || field.number == PPROF_PERIOD_TYPE;
 
 		if (field.number > PPROF_LAST_FIELD ||
-		    (field.number != PPROF_COMMENT && field.is_bytes != is_bytes))
+		    (field.number != PPROF_COMMENT && (field.type == WIRE_BYTES) != is_bytes))
 			return false;
 	}
 	/* One deep sample may fill the rest, and a profile with no samples may be one field. */

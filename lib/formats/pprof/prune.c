@@ -1,6 +1,7 @@
 #include "formats/pprof/prune.h"
 
 #include "base/pattern.h"
+#include "profile/brackets.h"
 
 enum verdict { UNTESTED, STAYS, GOES, LOSES_LINES };
 
@@ -22,15 +23,11 @@ static struct span matched_part(struct span name)
 	struct span rest;
 
 	span_skip(&name, SPAN("."));
-	for (rest = name; rest.size;) {
-		if (span_skip(&rest, SPAN("(anonymous namespace)")) ||
-		    span_skip(&rest, SPAN("operator()")))
-			continue;
-		if (rest.data[0] == '(')
-			break;
-		rest = span_after(rest, 1);
-	}
-	return span_between(name.data, rest.data);
+	for (rest = name; rest.size;)
+		if (!span_skip(&rest, SPAN("(anonymous namespace)")) &&
+		    span_equal(name_take_token(&rest), SPAN("(")))
+			return span_between(name.data, rest.data - 1);
+	return name;
 }
 
 static bool judge_name(struct pruner *pruner, int64_t index, struct error *error)

@@ -74,7 +74,7 @@ static const struct file_format visited_files = {
 
 const struct format pprof_visiting_format = { .probe = &pprof_probe,
 	                                      .whole = &visited_files,
-	                                      .chooses_type = true };
+	                                      .knows = KNOWS_LINE };
 
 bool pprof_read(const struct job *job, pprof_consumer *consume, void *context, struct error *error)
 {

@@ -75,8 +75,7 @@ static bool walk_on(struct pprof_stream *stream, struct walk *walk)
 		if (boundary == stream->offset + walk->end)
 			start_member(walk);
 		if (field.number <= PPROF_STRING && !walk->member.has[field.number] &&
-		    starts_again(walk, field.number,
-		                 (struct span){ rest.data - field.size, field.size }))
+		    starts_again(walk, field.number, field.bytes))
 			return true;
 		walk->member.last_field = field.number;
 	}
@@ -139,7 +138,7 @@ Wire__Profile *pprof_stream_next(struct pprof_stream *stream, struct error *erro
 	if (!find_end(stream, &size, error))
 		return NULL;
 	arena_reset(&stream->arena);
-	wire = pprof_decode(bytes->data, size, &stream->arena, error);
+	wire = pprof_decode(span_head(buffer_span(bytes), size), &stream->arena, error);
 	stream->offset += size;
 	bytes->size -= size;
 	memmove(bytes->data, bytes->data + size, bytes->size);

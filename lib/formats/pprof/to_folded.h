@@ -8,7 +8,6 @@
 /* The options of pprof_format. */
 struct import_options {
 	const char *preferred_type; /* is taken before the default, if it is there; may be NULL */
-	bool lines;                 /* add the file and line to each frame */
 	struct label_options labels;
 	struct error *advice; /* gets any advice of column_advise(); may be NULL */
 };

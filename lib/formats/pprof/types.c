@@ -1,7 +1,5 @@
 #include "formats/pprof/types.h"
 
-#include "read/job.h"
-
 size_t wire_find_column(const Wire__Profile *wire, struct span name, size_t first)
 {
 	for (size_t i = first; i < wire->n_types; i++)
@@ -27,36 +25,49 @@ void wire_add_types(struct buffer *out, const Wire__Profile *wire)
 		              EXCERPT(wire_string(wire, wire->types[i]->unit)));
 }
 
-bool wire_fail_no_type(const Wire__Profile *wire, const char *name, struct error *error)
+void column_init(struct column *column, const struct sample_options *options, const char *preferred)
 {
-	struct buffer types = { 0 };
+	static const struct event_rules rules = { .noun = "sample type" };
 
-	wire_add_types(&types, wire);
-	error_format(error, "there is no sample type '%s'; it has %s%s", name,
-	             buffer_string(&types), type_advice(name));
-	buffer_release(&types);
-	return false;
+	*column = (struct column){ .preferred = preferred };
+	chooser_init(&column->chooser, options, &rules);
 }
 
-bool column_find(struct column *column, const Wire__Profile *wire, size_t *index, struct unit *unit,
-                 struct error *error)
+/* Plain counts stand for the period, if that is a time. */
+static struct sampling wire_sampling(const Wire__Profile *wire)
 {
-	const char *asked = column->wanted ? column->wanted : column->preferred;
-	struct span name;
+	const Wire__ValueType *type = wire->period_type;
+	struct measure measure = unit_measure(wire_string(wire, type ? type->unit : 0));
 
-	*index = column->has_name ? wire_find_column(wire, buffer_span(&column->name), 0)
-	                          : NO_COLUMN;
-	if (*index == NO_COLUMN && asked)
-		*index = wire_find_column(wire, span_of(asked), 0);
-	if (*index == NO_COLUMN && column->wanted)
-		return wire_fail_no_type(wire, column->wanted, error);
-	if (*index == NO_COLUMN)
-		*index = wire_default_column(wire);
-	name = wire_string(wire, wire->types[*index]->name);
-	if (!column->has_name)
-		buffer_set(&column->name, name);
-	column->has_name = true;
-	*unit = unit_of(name, wire_string(wire, wire->types[*index]->unit));
+	if (!type || measure.quantity != QUANTITY_TIME || wire->period <= 0 ||
+	    wire->period > INT64_MAX / measure.size)
+		return (struct sampling){ 0 };
+	return sampling_of(wire_string(wire, type->name), wire->period * measure.size);
+}
+
+bool column_find(struct column *column, const Wire__Profile *wire, struct error *error)
+{
+	size_t usual = column->preferred ? wire_find_column(wire, span_of(column->preferred), 0)
+	                                 : NO_COLUMN;
+
+	usual = usual == NO_COLUMN ? wire_default_column(wire) : usual;
+	column->types.count = 0;
+	for (size_t i = 0; i < wire->n_types; i++) {
+		struct event type = { .name = wire_string(wire, wire->types[i]->name),
+			              .rank = i == usual };
+
+		type.unit = unit_of(type.name, wire_string(wire, wire->types[i]->unit));
+		if (!unit_is_known(&type.unit))
+			type.unit.sampling = wire_sampling(wire);
+		ARRAY_PUSH(column->types, type);
+	}
+	if (!chooser_choose(&column->chooser, column->types, error))
+		return false;
+	/* Types may share a name. */
+	column->index = column->types.items[usual].is_chosen ? usual : 0;
+	while (!column->types.items[column->index].is_chosen)
+		column->index++;
+	column->found = &column->types.items[column->index];
 	return true;
 }
 
@@ -68,16 +79,15 @@ static bool is_all_zero(const Wire__Profile *wire, size_t column)
 	return true;
 }
 
-bool column_advise(const struct column *column, const Wire__Profile *wire, size_t index,
-                   struct error *advice)
+bool column_advise(const struct column *column, const Wire__Profile *wire, struct error *advice)
 {
-	if (column->wanted || !is_all_zero(wire, index))
+	if (column->chooser.options->types.count || !is_all_zero(wire, column->index))
 		return false;
 	for (size_t other = wire->n_types; other--;) {
 		if (is_all_zero(wire, other))
 			continue;
 		error_format(advice, "sample type '%s' is all zero here; try --type %s",
-		             EXCERPT(wire_string(wire, wire->types[index]->name)),
+		             EXCERPT(column->found->name),
 		             EXCERPT(wire_string(wire, wire->types[other]->name)));
 		return true;
 	}
@@ -86,5 +96,6 @@ bool column_advise(const struct column *column, const Wire__Profile *wire, size_
 
 void column_release(struct column *column)
 {
-	buffer_release(&column->name);
+	chooser_release(&column->chooser);
+	ARRAY_RELEASE(column->types);
 }

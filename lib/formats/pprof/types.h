@@ -3,7 +3,7 @@
 #define FORMATS_PPROF_TYPES_H
 
 #include "formats/pprof/decode.h"
-#include "profile/unit.h"
+#include "read/events.h"
 
 #define NO_COLUMN SIZE_MAX
 
@@ -16,27 +16,29 @@ size_t wire_default_column(const Wire__Profile *wire);
 /* Appends "samples/count, cpu/nanoseconds". */
 void wire_add_types(struct buffer *out, const Wire__Profile *wire);
 
-/* The error for a `--type` that the profile lacks. Returns false. */
-bool wire_fail_no_type(const Wire__Profile *wire, const char *name, struct error *error);
-
-/* One column, followed through many profiles. Set the first two members and zero the rest. */
+/* One column, followed through many profiles. Later ones give the first one's if they can. */
 struct column {
-	const char *wanted;    /* must be there; NULL for any */
-	const char *preferred; /* is taken before the default, if it is there; may be NULL */
-	bool has_name;
-	struct buffer name; /* of the first profile's column; later ones give it if they can */
+	struct event_chooser chooser;
+	const char *preferred;
+	struct events types; /* of the last profile */
+
+	/* The column in that profile. */
+	const struct event *found; /* NULL before the first */
+	size_t index;
 };
 
-/* Finds the column in the next profile, and its unit. */
-MUST_CHECK bool column_find(struct column *column, const Wire__Profile *wire, size_t *index,
-                            struct unit *unit, struct error *error);
+/* The type called `preferred`, which may be NULL, is taken before a profile's own default. */
+void column_init(struct column *column, const struct sample_options *options,
+                 const char *preferred);
+
+/* Finds the column in the next profile. */
+MUST_CHECK bool column_find(struct column *column, const Wire__Profile *wire, struct error *error);
 
 /*
- * Returns true, and suggests another type, if the column at `index` was not asked for and is all
- * zero although another is not. A heap profile's default is so once everything has been freed.
+ * Returns true, and suggests another type, if the column was not asked for and is all zero although
+ * another is not. A heap profile's default is so once everything has been freed.
  */
-bool column_advise(const struct column *column, const Wire__Profile *wire, size_t index,
-                   struct error *advice);
+bool column_advise(const struct column *column, const Wire__Profile *wire, struct error *advice);
 
 void column_release(struct column *column);
 

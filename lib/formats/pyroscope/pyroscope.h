@@ -15,7 +15,4 @@ MUST_CHECK bool pyroscope_check(const struct profile *profile, struct error *err
 /* Writes a sorted profile that has passed that check. */
 void pyroscope_write(const struct profile *profile, struct output *output);
 
-/* Adds the trees in `bytes`, which may hold several, to `profile`; NULL only checks them. */
-MUST_CHECK bool pyroscope_parse(struct span bytes, struct profile *profile, struct error *error);
-
 #endif

@@ -65,45 +65,45 @@ static enum kind kind_of_run(struct cleaner *cleaner, struct dump_run run)
 	return *kind;
 }
 
-struct census {
+struct totals {
 	weight samples[KINDS];
 	size_t collections, collections_after_io;
 };
 
-static struct census take_census(struct cleaner *cleaner)
+static struct totals count_kinds(struct cleaner *cleaner)
 {
-	struct census census = { 0 };
+	struct totals totals = { 0 };
 	enum kind last = KIND_UNKNOWN;
 
 	for (size_t i = 0; i < cleaner->dump->runs.count; i++) {
 		struct dump_run run = cleaner->dump->runs.items[i];
 		enum kind kind = kind_of_run(cleaner, run);
 
-		census.samples[kind] += run.count;
-		census.collections += kind == KIND_GC && last != KIND_GC;
-		census.collections_after_io += kind == KIND_GC && last == KIND_IO;
+		totals.samples[kind] += run.count;
+		totals.collections += kind == KIND_GC && last != KIND_GC;
+		totals.collections_after_io += kind == KIND_GC && last == KIND_IO;
 		last = kind;
 	}
-	return census;
+	return totals;
 }
 
 /* Ruby collects only while a thread is running, so a collection out of IO wait shows a missed one.
  */
-static bool missed_workers(const struct census *census)
+static bool missed_workers(const struct totals *totals)
 {
-	weight io = census->samples[KIND_IO], ordinary = census->samples[KIND_ORDINARY];
+	weight io = totals->samples[KIND_IO], ordinary = totals->samples[KIND_ORDINARY];
 
 	return io > SURELY_MISSED * ordinary ||
 	       (io > LIKELY_MISSED * ordinary &&
-	        2 * census->collections_after_io > census->collections);
+	        2 * totals->collections_after_io > totals->collections);
 }
 
 /* Replaces CLEAN_AUTO in `rules`. Returns false if that leaves samples as they were recorded. */
 static bool decide(struct cleaner *cleaner, struct clean_rules *rules)
 {
-	struct census census = take_census(cleaner);
-	unsigned action = missed_workers(&census) ? CLEAN_KEEP : CLEAN_ATTACH;
-	bool matters = rules->io == CLEAN_AUTO || (rules->gc == CLEAN_AUTO && census.collections);
+	struct totals totals = count_kinds(cleaner);
+	unsigned action = missed_workers(&totals) ? CLEAN_KEEP : CLEAN_ATTACH;
+	bool matters = rules->io == CLEAN_AUTO || (rules->gc == CLEAN_AUTO && totals.collections);
 
 	rules->gc = rules->gc == CLEAN_AUTO ? action : rules->gc;
 	rules->io = rules->io == CLEAN_AUTO ? action : rules->io;

@@ -22,14 +22,15 @@ enum use { PASS_OVER, AS_VALUE, AS_KEY };
 
 struct marshal {
 	struct span all, rest;
-	struct builder *builder;
+	struct json_matcher *matcher;
+	struct error *error;
 	ARRAY(struct span) symbols;
 	ARRAY(struct object_run) objects;
 	size_t object_count, next_offset; /* where one more would continue the last run */
 	bool is_rereading;
 	size_t allowance;
 	unsigned depth;
-	size_t open[NESTING_LIMIT]; /* the offsets of the objects being read */
+	size_t open[MARSHAL_NESTING_LIMIT]; /* the offsets of the objects being read */
 	struct buffer text;
 };
 
@@ -42,7 +43,7 @@ static size_t offset_of(const struct marshal *marshal)
 
 static bool damaged(const struct marshal *marshal, const char *cause)
 {
-	return FAIL(marshal->builder->error, "the Marshal data is damaged at byte %zu: %s",
+	return FAIL(marshal->error, "the Marshal data is damaged at byte %zu: %s",
 	            offset_of(marshal), cause);
 }
 
@@ -50,7 +51,7 @@ static ALWAYS_INLINE bool take_bytes(struct marshal *marshal, size_t size, struc
 {
 	if (UNLIKELY(size > marshal->rest.size))
 		return FAIL(
-			marshal->builder->error,
+			marshal->error,
 			"the Marshal data is truncated at byte %zu; copy or record the dump again",
 			marshal->all.size);
 	*bytes = (struct span){ marshal->rest.data, size };
@@ -103,7 +104,7 @@ static bool take_string(struct marshal *marshal, struct span *text)
 	size_t size;
 
 	return take_count(marshal, &size) &&
-	       (size <= RECORD_LIMIT || FAIL(marshal->builder->error, STRING_ADVICE)) &&
+	       (size <= RECORD_LIMIT || FAIL(marshal->error, JSON_LONG_STRING)) &&
 	       take_bytes(marshal, size, text);
 }
 
@@ -140,23 +141,22 @@ static bool spend(struct marshal *marshal, size_t bytes)
 {
 	if (bytes > marshal->allowance)
 		return FAIL(
-			marshal->builder->error,
+			marshal->error,
 			"shared objects make the dump larger than the limit of 16 times its size");
 	marshal->allowance -= bytes;
 	return true;
 }
 
-static bool give(struct marshal *marshal, enum use use, enum scalar kind, struct span text)
+static bool give(struct marshal *marshal, enum use use, enum json_token kind, struct span text)
 {
 	if (use == PASS_OVER)
 		return true;
 	return spend(marshal, text.size) &&
-	       (use == AS_KEY ? builder_key(marshal->builder, text)
-	                      : builder_scalar(marshal->builder, kind, text));
+	       json_match(marshal->matcher, use == AS_KEY ? JSON_KEY : kind, text);
 }
 
 /* Gives what has been written to `text`, and empties it. */
-static bool give_spelled(struct marshal *marshal, enum use use, enum scalar kind)
+static bool give_spelled(struct marshal *marshal, enum use use, enum json_token kind)
 {
 	struct span text = buffer_span(&marshal->text);
 
@@ -166,10 +166,10 @@ static bool give_spelled(struct marshal *marshal, enum use use, enum scalar kind
 
 static ALWAYS_INLINE bool give_integer(struct marshal *marshal, enum use use, int64_t value)
 {
-	if (use != AS_KEY)
-		return use == PASS_OVER || builder_integer(marshal->builder, value);
+	if (use == PASS_OVER || (use == AS_VALUE && json_match_batched(marshal->matcher, value)))
+		return true;
 	buffer_add_i64(&marshal->text, value);
-	return give_spelled(marshal, use, SCALAR_LITERAL);
+	return give_spelled(marshal, use, JSON_LITERAL);
 }
 
 static ALWAYS_INLINE bool read_bignum(struct marshal *marshal, enum use use)
@@ -214,13 +214,13 @@ static ALWAYS_INLINE bool read_item(struct marshal *marshal, enum use use)
 /* PASS_OVER for a value that nobody wants. */
 static enum use value_use(const struct marshal *marshal, enum use outer)
 {
-	return outer == AS_VALUE && !builder_ignores(marshal->builder) ? AS_VALUE : PASS_OVER;
+	return outer == AS_VALUE && !json_matcher_skips(marshal->matcher) ? AS_VALUE : PASS_OVER;
 }
 
 static bool enter(struct marshal *marshal, size_t offset)
 {
-	if (marshal->depth == NESTING_LIMIT)
-		return FAIL(marshal->builder->error, NESTING_ADVICE);
+	if (marshal->depth == MARSHAL_NESTING_LIMIT)
+		return FAIL(marshal->error, "the dump is nested deeper than the limit of 512");
 	marshal->open[marshal->depth++] = offset;
 	return true;
 }
@@ -230,8 +230,9 @@ static bool read_container(struct marshal *marshal, enum use use, size_t offset,
 {
 	size_t count;
 	bool ok = take_count(marshal, &count) && enter(marshal, offset) &&
-	          (use == AS_VALUE ? builder_open(marshal->builder, bracket)
-	                           : give(marshal, use, SCALAR_STRING, SPAN("(object)")));
+	          (use == AS_VALUE ? json_match(marshal->matcher, JSON_OPEN,
+	                                        bracket == '[' ? SPAN("[") : SPAN("{"))
+	                           : give(marshal, use, JSON_TEXT, SPAN("(object)")));
 	enum use item = value_use(marshal, use);
 
 	if (bracket == '[')
@@ -244,7 +245,8 @@ static bool read_container(struct marshal *marshal, enum use use, size_t offset,
 	if (!ok)
 		return false;
 	marshal->depth--;
-	return use != AS_VALUE || builder_close(marshal->builder, bracket == '[' ? ']' : '}');
+	return use != AS_VALUE ||
+	       json_match(marshal->matcher, JSON_CLOSE, bracket == '[' ? SPAN("]") : SPAN("}"));
 }
 
 /* Reads the one value inside the object at `offset`. */
@@ -298,7 +300,7 @@ static bool follow_link(struct marshal *marshal, enum use use)
 	offset = find_object(marshal, number);
 	for (unsigned i = 0; i < marshal->depth; i++)
 		if (marshal->open[i] == offset)
-			return give(marshal, use, SCALAR_STRING, SPAN("(circular)"));
+			return give(marshal, use, JSON_TEXT, SPAN("(circular)"));
 	after = marshal->rest;
 	marshal->rest = span_after(marshal->all, offset);
 	marshal->is_rereading = true;
@@ -333,10 +335,10 @@ static bool read_object(struct marshal *marshal, enum use use, char type, size_t
 	case 'c': /* a class or a module, by name */
 	case 'm':
 	case 'M':
-		return take_string(marshal, &text) && give(marshal, use, SCALAR_STRING, text);
+		return take_string(marshal, &text) && give(marshal, use, JSON_TEXT, text);
 	case '/':
 		return take_string(marshal, &text) && take_bytes(marshal, 1, &flags) &&
-		       give(marshal, use, SCALAR_STRING, text);
+		       give(marshal, use, JSON_TEXT, text);
 	case 'f':
 		return take_string(marshal, &text) &&
 		       give_spelled(marshal, use, marshal_spell_float(&marshal->text, text));
@@ -364,14 +366,14 @@ static bool read_bare(struct marshal *marshal, enum use use, char type, bool *ha
 
 	switch (type) {
 	case '0':
-		return give(marshal, use, SCALAR_LITERAL, SPAN("null"));
+		return give(marshal, use, JSON_LITERAL, SPAN("null"));
 	case 'T':
-		return give(marshal, use, SCALAR_LITERAL, SPAN("true"));
+		return give(marshal, use, JSON_LITERAL, SPAN("true"));
 	case 'F':
-		return give(marshal, use, SCALAR_LITERAL, SPAN("false"));
+		return give(marshal, use, JSON_LITERAL, SPAN("false"));
 	case ':':
 	case ';':
-		return take_symbol(marshal, type, &name) && give(marshal, use, SCALAR_STRING, name);
+		return take_symbol(marshal, type, &name) && give(marshal, use, JSON_TEXT, name);
 	case '@':
 		return follow_link(marshal, use);
 	case 'l':
@@ -400,20 +402,25 @@ static bool read_value(struct marshal *marshal, enum use use)
 
 /* NOLINTEND(misc-no-recursion) */
 
-bool marshal_read(struct span bytes, struct builder *builder)
+bool marshal_read(struct span bytes, const struct json_reader *reader)
 {
+	struct json_matcher matcher;
 	struct marshal marshal = {
 		.all = bytes,
 		.rest = span_after(bytes, MARSHAL_MAGIC.size),
-		.builder = builder,
+		.matcher = &matcher,
+		.error = reader->error,
 		.allowance = LINKED_ALLOWANCE + 16 * bytes.size,
 	};
-	bool ok = read_item(&marshal, AS_VALUE);
+	bool ok;
 
+	json_matcher_init(&matcher, reader);
+	ok = read_item(&marshal, AS_VALUE);
 	/* `stackprof --dump` ends its output with a newline. */
 	if (ok && marshal.rest.size && !span_equal(marshal.rest, SPAN("\n")))
 		ok = damaged(&marshal,
 		             "more follows the dump; give each dump as a file of its own");
+	json_matcher_release(&matcher);
 	ARRAY_RELEASE(marshal.symbols);
 	ARRAY_RELEASE(marshal.objects);
 	buffer_release(&marshal.text);

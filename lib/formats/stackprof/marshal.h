@@ -2,11 +2,13 @@
 #ifndef FORMATS_STACKPROF_MARSHAL_H
 #define FORMATS_STACKPROF_MARSHAL_H
 
-#include "formats/stackprof/builder.h"
+#include "io/json_paths.h"
 
 #define MARSHAL_MAGIC SPAN("\x04\x08")
 
-/* Feeds `bytes`, which start with the magic, to the builder. */
-MUST_CHECK bool marshal_read(struct span bytes, struct builder *builder);
+#define MARSHAL_NESTING_LIMIT 512
+
+/* Gives the reader the values in `bytes`, which start with the magic, as if they were JSON. */
+MUST_CHECK bool marshal_read(struct span bytes, const struct json_reader *reader);
 
 #endif

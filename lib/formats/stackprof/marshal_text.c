@@ -3,7 +3,7 @@
 /* Decimal takes quadratic time, so a longer number becomes a string of hex digits. */
 #define LONGEST_DECIMAL 256
 
-enum scalar marshal_spell_bignum(struct buffer *out, bool negative, struct span digits)
+enum json_token marshal_spell_bignum(struct buffer *out, bool negative, struct span digits)
 {
 	uint8_t decimal[3 * LONGEST_DECIMAL] = { 0 }; /* lowest first */
 	size_t count = 1;
@@ -14,7 +14,7 @@ enum scalar marshal_spell_bignum(struct buffer *out, bool negative, struct span 
 		buffer_add(out, SPAN("0x"));
 		while (digits.size)
 			buffer_printf(out, "%02x", (uint8_t)digits.data[--digits.size]);
-		return SCALAR_STRING;
+		return JSON_TEXT;
 	}
 	while (digits.size) {
 		unsigned carry = (uint8_t)digits.data[--digits.size];
@@ -27,7 +27,7 @@ enum scalar marshal_spell_bignum(struct buffer *out, bool negative, struct span 
 	}
 	while (count)
 		buffer_add_char(out, (char)('0' + decimal[--count]));
-	return SCALAR_LITERAL;
+	return JSON_LITERAL;
 }
 
 static bool take_digits(struct span *text)
@@ -51,30 +51,30 @@ static bool is_json_number(struct span text)
 	return span_all(text, is_digit);
 }
 
-enum scalar marshal_spell_float(struct buffer *out, struct span stored)
+enum json_token marshal_spell_float(struct buffer *out, struct span stored)
 {
 	/* Old Rubies put more bits after a NUL. */
 	struct span text = span_take_until(&stored, '\0');
 
 	buffer_add(out, text);
 	if (!is_json_number(text))
-		return SCALAR_STRING;
+		return JSON_TEXT;
 	if (!span_has(text, '.') && !span_has(text, 'e'))
 		buffer_add(out, SPAN(".0"));
-	return SCALAR_LITERAL;
+	return JSON_LITERAL;
 }
 
-enum scalar marshal_spell_dumped(struct buffer *out, struct span class, struct span stored)
+enum json_token marshal_spell_dumped(struct buffer *out, struct span class, struct span stored)
 {
 	uint32_t day, time;
 
 	if (!span_equal(class, SPAN("Time")) || stored.size != 8) {
 		buffer_add(out, stored);
-		return SCALAR_STRING;
+		return JSON_TEXT;
 	}
 	day = (uint32_t)little_endian(span_head(stored, 4));
 	time = (uint32_t)little_endian(span_after(stored, 4));
 	buffer_printf(out, "%u-%02u-%02u %02u:%02u:%02u UTC", 1900 + (day >> 14 & 0xffff),
 	              1 + (day >> 10 & 15), day >> 5 & 31, day & 31, time >> 26, time >> 20 & 63);
-	return SCALAR_STRING;
+	return JSON_TEXT;
 }

@@ -2,7 +2,7 @@
 #ifndef FORMATS_STACKPROF_MARSHAL_TEXT_H
 #define FORMATS_STACKPROF_MARSHAL_TEXT_H
 
-#include "formats/stackprof/builder.h"
+#include "io/json_paths.h"
 
 /* At most eight bytes, lowest first. */
 static inline uint64_t little_endian(struct span bytes)
@@ -15,11 +15,11 @@ static inline uint64_t little_endian(struct span bytes)
 }
 
 /* `digits` are bytes, lowest first. */
-enum scalar marshal_spell_bignum(struct buffer *out, bool negative, struct span digits);
+enum json_token marshal_spell_bignum(struct buffer *out, bool negative, struct span digits);
 
-enum scalar marshal_spell_float(struct buffer *out, struct span stored);
+enum json_token marshal_spell_float(struct buffer *out, struct span stored);
 
 /* What an object's own _dump method gave: a Time as UTC, anything else as it is. */
-enum scalar marshal_spell_dumped(struct buffer *out, struct span class, struct span stored);
+enum json_token marshal_spell_dumped(struct buffer *out, struct span class, struct span stored);
 
 #endif

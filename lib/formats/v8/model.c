@@ -118,7 +118,6 @@ bool v8_link_nodes(struct v8_profile *profile, struct error *error)
 void v8_release(struct v8_profile *profile)
 {
 	ARRAY_RELEASE(profile->nodes);
-	interner_release(&profile->names);
 	ARRAY_RELEASE(profile->children);
 	ARRAY_RELEASE(profile->parents);
 	ARRAY_RELEASE(profile->samples);

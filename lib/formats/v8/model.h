@@ -2,14 +2,12 @@
 #ifndef FORMATS_V8_MODEL_H
 #define FORMATS_V8_MODEL_H
 
-#include "base/interner.h"
-#include "base/weight.h"
-#include "io/input.h"
+#include "read/sink.h"
 
 struct v8_node {
 	uint32_t id;     /* NO_ID if it has none */
 	uint32_t parent; /* an index into `nodes`, or NO_ID */
-	uint32_t name;   /* in `names`; NO_ID for (root) */
+	uint32_t frame;  /* NO_ID for (root) */
 	int64_t self;    /* its hitCount or selfSize */
 };
 
@@ -27,22 +25,14 @@ struct v8_links {
 /* All zeros is an empty one. */
 struct v8_profile {
 	ARRAY(struct v8_node) nodes;
-	struct interner names;
 	struct v8_links children, parents;
 	ARRAY(uint32_t) samples; /* ids, which v8_link_nodes() turns into indexes */
-	ARRAY(weight) times;     /* in microseconds, if they were wanted */
+	ARRAY(int64_t) times;    /* in nanoseconds; only as many as were wanted */
+	size_t time_count;       /* of those in the file */
 	weight start, end;       /* in microseconds, or in seconds if `is_nested` */
 	bool has_deltas;         /* each of `times` counts from the one before */
 	bool has_tree, is_nested, has_samples, has_hits, is_heap;
 };
-
-struct v8_wants {
-	bool lines, times;
-};
-
-/* Fills an empty profile. On failure, `*line` is where. */
-MUST_CHECK bool v8_parse(struct v8_profile *profile, struct input *input, struct v8_wants wants,
-                         unsigned threads, uint64_t *line, struct error *error);
 
 /* Resolves all ids. Fails unless each names one node, and the nodes form trees. */
 MUST_CHECK bool v8_link_nodes(struct v8_profile *profile, struct error *error);

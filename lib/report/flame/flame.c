@@ -39,24 +39,27 @@ struct document {
 	struct data data;
 };
 
+static bool is_chart(const struct document *document)
+{
+	return document->profile->order != ORDER_SORTED;
+}
+
 static void count_frames(void *count, const struct piece *piece)
 {
 	if (piece->kind == PIECE_FRAMES)
 		*(uint64_t *)count += piece->node.depth - piece->base;
 }
 
-/*
- * The census may count 50% too many frames, and no frame may be lost from a tree that is within
- * the limit.
- */
-static struct quota data_quota(const struct tree *tree, const struct census *census, uint64_t most)
+/* The histogram may count a frame twice, and none may be lost from a tree within the limit. */
+static struct frame_budget data_budget(struct tree *tree, const struct width_histogram *histogram,
+                                       uint64_t most)
 {
 	uint64_t count = 0;
 
-	if (census->total <= most || census->total / 3 * 2 > most)
-		return quota_of(census, most);
-	layout_run(tree, AS_STORED, (struct quota){ 0 }, count_frames, &count);
-	return quota_of(census, count <= most ? 0 : most);
+	if (histogram->total <= most || histogram->total / 2 > most)
+		return frame_budget_of(histogram, most);
+	layout_run(tree, AS_STORED, (struct frame_budget){ 0 }, count_frames, &count);
+	return frame_budget_of(histogram, count <= most ? 0 : most);
 }
 
 static void take_piece(void *context, const struct piece *piece)
@@ -70,16 +73,16 @@ static void take_piece(void *context, const struct piece *piece)
 static void lay_out(struct document *document)
 {
 	const struct flame_options *options = document->options;
-	const struct tree *tree = &document->tree;
+	struct tree *tree = &document->tree;
 	struct picture *picture = &document->picture;
-	struct census census;
+	struct width_histogram histogram;
 	double least_share = MIN(options->min_width / picture->width, 2);
 	weight least = (weight)(least_share * (double)tree_root(tree).size);
 
-	census_take(&census, tree);
-	picture->quota = quota_of(&census, options->most_drawn);
-	picture->quota.least = MAX(picture->quota.least, least);
-	layout_run(tree, options->order, data_quota(tree, &census, options->most_frames),
+	width_histogram_init(&histogram, tree);
+	picture->budget = frame_budget_of(&histogram, options->most_drawn);
+	picture->budget.least = MAX(picture->budget.least, least);
+	layout_run(tree, options->order, data_budget(tree, &histogram, options->most_frames),
 	           take_piece, document);
 }
 
@@ -89,9 +92,9 @@ static struct span title_of(const struct document *document)
 		return span_of(document->options->title);
 	if (document->profile->compares)
 		return SPAN("Differential Flame Graph");
-	return document->profile->keeps_order ? SPAN("Flame Chart")
-	       : document->options->inverted  ? SPAN("Icicle Graph")
-	                                      : SPAN("Flame Graph");
+	return is_chart(document)            ? SPAN("Flame Chart")
+	       : document->options->inverted ? SPAN("Icicle Graph")
+	                                     : SPAN("Flame Graph");
 }
 
 /* Says what the whole is, and how to read the graph. The script shows the same text. */
@@ -120,8 +123,10 @@ static void add_summary(struct buffer *out, const struct document *document)
 		figures_add_amount(out, figures, figures->whole);
 		buffer_add(out, SPAN(", the sum of absolute weights"));
 	}
-	if (document->profile->keeps_order)
+	if (document->profile->order == ORDER_OF_TIME)
 		buffer_add(out, SPAN(", in time order from left to right"));
+	if (document->profile->order == ORDER_OF_INPUT)
+		buffer_add(out, SPAN(", in the order of the input from left to right"));
 	if (document->options->is_reversed)
 		buffer_add(out, SPAN(", merged from the leaves"));
 	if (figures->compares)
@@ -176,8 +181,8 @@ static void write_picture(const struct document *document, struct output *output
 	add_summary(&line, document);
 	add_line(out, picture, "id=\"summary\" y=\"47\"", buffer_span(&line), CHARACTER_WIDTH);
 	buffer_release(&line);
-	if (document->profile->stacks.count) {
-		if (document->profile->keeps_order)
+	if (profile_line_count(document->profile)) {
+		if (is_chart(document))
 			picture_add_axis(picture, out);
 		picture_write(picture, output);
 	}
@@ -202,9 +207,9 @@ static void add_settings(struct buffer *out, const struct document *document)
 					    : "other",
 		(double)figures->measure.size, weight_to_double(figures->whole),
 		weight_to_double(figures->whole_before), document->tree.sizes ? 3 : 1,
-		figures->compares, document->profile->keeps_order, options->inverted,
-		options->is_reversed, options->keeps_width, PALETTE_UNCHANGED, PALETTE_GREW,
-		PALETTE_SHRANK, PALETTE_GONE);
+		figures->compares, is_chart(document), options->inverted, options->is_reversed,
+		options->keeps_width, PALETTE_UNCHANGED, PALETTE_GREW, PALETTE_SHRANK,
+		PALETTE_GONE);
 }
 
 static void write_page(const struct document *document, struct output *output)
@@ -230,13 +235,13 @@ void flame_write(const struct profile *profile, const struct flame_options *opti
 		.tree = &document.tree,
 		.figures = &document.figures,
 		.width = (double)options->width - 2 * PICTURE_MARGIN,
-		.top = HEADER_HEIGHT + (profile->keeps_order ? AXIS_HEIGHT : 0),
+		.top = HEADER_HEIGHT + (profile->order != ORDER_SORTED ? AXIS_HEIGHT : 0),
 		.inverted = options->inverted,
 	};
 	lay_out(&document);
 	add_start(&output->pending, &document);
 	write_picture(&document, output);
-	if (profile->stacks.count)
+	if (profile_line_count(profile))
 		write_page(&document, output);
 	buffer_add(&output->pending, SPAN("</svg>\n"));
 	picture_release(&document.picture);

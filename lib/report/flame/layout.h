@@ -5,7 +5,7 @@
 #ifndef REPORT_FLAME_LAYOUT_H
 #define REPORT_FLAME_LAYOUT_H
 
-#include "report/flame/quota.h"
+#include "report/flame/frame_budget.h"
 
 enum piece_kind { PIECE_FRAMES, PIECE_SELF, PIECE_STUB };
 
@@ -19,11 +19,8 @@ struct piece {
 
 typedef void piece_fn(void *context, const struct piece *piece);
 
-/*
- * Calls `take` for each piece but the root, in order and one at a time, though not always on the
- * same thread. A profile that keeps its order is laid out in that order.
- */
-void layout_run(const struct tree *tree, enum sibling_order order, struct quota quota,
+/* Calls `take` for each piece but the root, in order. A timeline is laid out in its own order. */
+void layout_run(struct tree *tree, enum sibling_order order, struct frame_budget budget,
                 piece_fn *take, void *context);
 
 #endif

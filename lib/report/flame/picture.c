@@ -36,8 +36,8 @@ void picture_add(struct picture *picture, const struct piece *piece)
 		return;
 	picture->drawn = piece->base;
 	if (piece->kind == PIECE_FRAMES)
-		picture->drawn += quota_take(&picture->quota, piece->node.size,
-		                             piece->node.depth - piece->base);
+		picture->drawn += frame_budget_take(&picture->budget, piece->node.size,
+		                                    piece->node.depth - piece->base);
 	if (picture->drawn > piece->base) {
 		ARRAY_PUSH(picture->pieces, *piece);
 		ARRAY_LAST(picture->pieces).node.depth = picture->drawn;

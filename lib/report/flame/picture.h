@@ -16,7 +16,7 @@
 struct picture {
 	const struct tree *tree;
 	const struct figures *figures;
-	struct quota quota;
+	struct frame_budget budget;
 	double width; /* of the root, in pixels */
 	double top;   /* of the highest row */
 	bool inverted;
