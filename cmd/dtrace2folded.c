@@ -10,11 +10,10 @@ static const struct about about = {
 
 int main(int argc, char **argv)
 {
-	static struct dtrace_options dtrace = { .value = 1 };
+	static struct dtrace_options dtrace;
 	static struct read_plan plan = { .format = &dtrace_format, .options = &dtrace };
 	const struct cli_option options[] = {
-		CLI_ORDINAL(0, "value", &dtrace.value, "N",
-		            "weigh by the N-th value of a joined printa"),
+		CLI_ORDINAL(0, "value", &dtrace.value, "N", "weigh by the N-th of several values"),
 		CLI_FLAG(0, "offsets", &dtrace.offsets,
 		         "keep +0x offsets, on all frames but the leaf"),
 		CLI_FLAG(0, "user-first", &dtrace.user_first, "the keys are [ustack(), stack()]"),

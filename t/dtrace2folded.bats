@@ -74,7 +74,7 @@ frames() {
 	printf '\n              app`main\n             19' >value
 	refuses 'value:3: .*inside a value' dtrace2folded value
 	printf %s "$(sed '$s/0$//' "$DATA/dtrace/joined-values")" >value
-	refuses 'value:7: .*inside a value' dtrace2folded value
+	refuses 'value:7: .*inside a value' dtrace2folded --value 1 value
 	{ head -n 11 "$DATA/dtrace/quantize" && printf '    '; } >table
 	refuses 'histogram is cut short' dtrace2folded table
 	head -n 11 "$DATA/dtrace/quantize" >table
@@ -116,7 +116,7 @@ frames() {
 
 @test 'the common printa formats are read' {
 	collapse printa-exec | prints 'nginx;app`main;app`lex 3' 'redis;app`main;libc.so.1`write 12'
-	collapse printa-two-vals | prints 'app`main;app`lex 3' 'app`main;libc.so.1`write 12'
+	collapse printa-two-vals --value 1 | prints 'app`main;app`lex 3' 'app`main;libc.so.1`write 12'
 	collapse printa-two-vals --value 2 | prints 'app`main;app`lex 900' 'app`main;libc.so.1`write 4000'
 	# The format has no line break of its own, and an entry probe's leaf has no offset.
 	printf '\napp`f\napp`main+0x8\n3\napp`g\napp`main+0x9\n5' | dtrace2folded |
@@ -164,4 +164,11 @@ frames() {
 	done
 	printf 'sh\napp`f+0x1\n3\nvi\napp`g+0x1\n4\n\nDone.\n' | dtrace2folded | prints 'sh;app`f 3' 'vi;app`g 4'
 	refuses 'does not end in %k%@d\\n: ' dtrace2folded <<<$'3\n\napp`f+0x1\napp`main+0x8'
+}
+
+@test 'several numbers need --value, and a second aggregation of stacks is an error' {
+	refuses 'joined-values:7: several numbers.*--value' collapse joined-values
+	refuses 'dtrace2folded --value' folded-top "$DATA/dtrace/joined-values"
+	{ stacks 300 | as_input_of dtrace2folded && cat "$DATA/dtrace/execname-first"; } >both
+	refuses 'both:[0-9]+: a second aggregation' dtrace2folded both
 }

@@ -121,8 +121,10 @@ static const char *find_weight(const struct reading *reading, const struct piece
                                weight *value)
 {
 	const struct shape *shape = &reading->cursor->layout->shape;
-	uint64_t wanted = reading->options->value;
+	uint64_t wanted = MAX(reading->options->value, 1);
 
+	if (!reading->options->value && shape->values > 1)
+		return "several numbers, which may be a key and a value; choose the weight with dtrace2folded --value N";
 	if (wanted > MAX(shape->values, 1U))
 		return "--value asks for a column that this record does not have";
 	if (is_value_cut(reading))
@@ -173,6 +175,10 @@ static bool use_piece(const struct reading *reading, const struct piece *piece)
 			return bad(reading, piece->first,
 			           "the first stack comes after the limit of 16 MiB of other text; "
 			           "split the file");
+		if (piece->shape.has_stack)
+			return bad(
+				reading, piece->first,
+				"a second aggregation of stacks, in another layout; print each to a file of its own");
 		note(reading, piece->first, NOTE_OTHER_ROWS, 1);
 		return true;
 	case PIECE_TEXT:
@@ -190,7 +196,7 @@ static void read_fast_records(struct reading *reading)
 {
 	size_t start = reading->cursor->at;
 
-	if (reading->options->value == 1 && !reading->options->user_first)
+	if (reading->options->value <= 1 && !reading->options->user_first)
 		fast_take_records(reading->cursor, reading->batch, &reading->parser->sink);
 	if (reading->cursor->at > start)
 		reading->done = reading->cursor->at;
@@ -261,6 +267,6 @@ static const struct chunked_format dtrace_chunks = {
 
 const struct format dtrace_format = {
 	.probe = &dtrace_probe,
-	.defaults = &(const struct dtrace_options){ .value = 1 },
+	.defaults = &(const struct dtrace_options){ 0 },
 	.chunked = &dtrace_chunks,
 };

@@ -6,7 +6,8 @@
 
 /* The options of dtrace_format. */
 struct dtrace_options {
-	uint64_t value; /* which of a record's values is its weight, from 1 */
+	uint64_t value; /* which of a record's values is its weight, from 1; 0 if it must have only
+	                   one */
 	bool offsets, user_first;
 };
 
