@@ -26,12 +26,16 @@ int main(int argc, char **argv)
 	struct cli *cli = cli_start_reading(&about, options, &plan, TO_COMPARE, argc, argv);
 	struct runs runs = { 0 };
 	struct verdict verdict;
+	struct table_style style = cli_table_style(cli, &table, TABLE_TEXT);
 
 	if (cli->operands.count != 2)
 		cli_usage(cli, "name two directories of runs, BEFORE and AFTER");
 	cli_read_runs(cli, &plan, &runs);
 	verdict_init(&verdict, &runs, weight_to_double(least) / 100);
-	verdict_write(&verdict, &runs, cli_table_style(cli, &table, TABLE_TEXT), cli_output(cli));
+	verdict_write(&verdict, &runs, style, cli_output(cli));
+	for (size_t i = 0; style.format == TABLE_TSV && i < runs.set_aside.count; i++)
+		job_warn(&cli->job, NO_POSITION, "set aside: %s, " OUTLIER_CAUSE,
+		         runs.set_aside.items[i].name, runs.set_aside.items[i].ratio);
 	verdict_release(&verdict);
 	runs_release(&runs);
 	cli_finish(cli, verdict.is_regression ? EXIT_NEGATIVE : EXIT_SUCCESS);

@@ -35,7 +35,7 @@ finds() {
 	runs a 1
 	runs b 2
 	finds 0 a b | prints
-	folded-stat a b | sed -n 1p | prints 'No regression: nothing grew by 2% of the total and by more than the noise.'
+	folded-stat a b | sed -n 1p | prints 'No regression in samples: nothing grew by 2% of the total and by more than the noise.'
 }
 
 @test 'a small change shows through a noisy machine, the most specific function first' {
@@ -51,7 +51,7 @@ finds() {
 	runs b 2 'store;audit;redact=350'
 	finds 1 a b | prints 'new total redact' 'new total audit' 'grew total store' 'grew total main'
 	exits 1 folded-stat --format=markdown a b >out
-	grep -Eq '^\*\*Regression:\*\* `redact` is new, and adds 3\.[45]% to the total\.$' out
+	grep -Eq '^\*\*Regression in samples:\*\* `redact` is new, and adds 3\.[45]% to the total\.$' out
 }
 
 @test 'a speed-up passes, although it raises the other shares' {
@@ -66,7 +66,7 @@ finds() {
 	runs a 1
 	runs b 2 'load;parse=0' 'load;read=0' 'rank=2000'
 	exits 1 folded-stat a b >out
-	grep -q '^Regression: rank grew by .*, although the total fell' out
+	grep -q '^Regression in samples: rank grew by .*, although the total fell' out
 }
 
 @test 'a uniform slow-down fails, although no share moves' {
@@ -74,7 +74,7 @@ finds() {
 	runs b 2
 	for run in b/*; do folded-filter --scale 1.5 -o "$run" "$run"; done
 	exits 1 folded-stat a b >out
-	grep -q '^Regression: the total grew' out
+	grep -q '^Regression in samples: the total grew' out
 }
 
 @test 'runs with no spread give exact figures, and --min-change is inclusive' {
@@ -173,4 +173,46 @@ finds() {
 	exits 1 folded-stat -j 1 --format=tsv --min-change 0 a b >wanted
 	(ulimit -n 64 && exits 1 folded-stat -j 64 --format=tsv --min-change 0 a b) | cmp - wanted
 	[ ! -w /dev/full ] || exits 2 folded-stat a b >/dev/full
+}
+
+@test 'the verdict says what was measured, and people are not shown callers that only contain a change' {
+	exact a '# cpu/milliseconds 0' 'main;serve;f 900' 'main;g 100'
+	exact b '# cpu/milliseconds 0' 'main;serve;f 990' 'main;g 100'
+	folded-stat a a | grep -c '^No regression in CPU time: ' | prints 1
+	exits 1 folded-stat a b | awk '/ to .*%/ && !/^Change/ { print $NF }' | prints f
+	finds 1 a b | cut -d ' ' -f 3 | prints f serve main
+}
+
+@test 'code that was renamed, split or is no longer inlined passes, unless it also grew' {
+	runs a 1
+	runs leaf 2 'store;zip=0' 'store;deflate=2000'
+	runs caller 3 'rank;sort=0' 'rank=0' 'order;sort=2500' 'order=1000'
+	runs split 4 'store;zip=0' 'store;match=1200' 'store;emit=800'
+	runs outlined 5 'rank=300' 'rank;score=700'
+	runs wrapped 6 'load;parse=0' 'load;checked;parse=3000'
+	runs shared 7 'rank=300' 'rank;parse=700'
+	for side in leaf caller split outlined wrapped shared; do exits 0 folded-stat a $side; done
+	runs slower 8 'store;zip=0' 'store;deflate=2500'
+	finds 1 a slower | sed -n 1p | prints 'new total deflate'
+	runs both 9 'store;zip=0' 'store;deflate=2000' 'load;audit=400'
+	finds 1 a both | prints 'new total audit' 'grew total load' 'grew total main'
+}
+
+@test "a compiler's suffixes, directories and lines are not part of a name" {
+	exact a 'main;f 400' 'main;g(int) 100' 'main;(anonymous) (file:///old/a.js:3) 200' 'main;JS:*h /old/a.js:1:2 200' 'main;a.part 100'
+	exact b 'main;f.isra.0.cold 100' 'main;f.constprop.1 400' 'main;g(int) [clone .part.0] 200' \
+		'main;(anonymous) (file:///new/a.js:4) 300' 'main;JS:*h /new/a.js:2:2 300' 'main;a.part 200'
+	finds 1 a b | sed 's/^grew total //' | sort | prints '(anonymous) (a.js)' 'JS:*h a.js' a.part f 'g(int)' main
+}
+
+@test 'a run far outside the others is set aside and named' {
+	runs a 1
+	runs b 2
+	for run in b/*; do folded-filter --scale 1.3 -o "$run" "$run"; done
+	folded-filter --scale 0.02 b/1 -o b/crashed
+	folded-filter --scale 9 a/1 -o a/stalled
+	exits 1 folded-stat a b | grep '^Set aside' | cut -d , -f 1 | prints 'Set aside: a/stalled' 'Set aside: b/crashed'
+	exits 1 folded-stat --format=tsv a b 2>&1 >/dev/null | grep -c 'set aside' | prints 2
+	rm b/[3-8]
+	refuses 'b/crashed: .*too few runs' folded-stat a b
 }

@@ -1,6 +1,7 @@
 #include "cli/runs.h"
 
-#include "ops/regression.h"
+#include "ops/outliers.h"
+#include "ops/stable_names.h"
 
 #define EMPTY_RUN "the input is empty; an earlier command may have failed, so record this run again"
 
@@ -35,8 +36,11 @@ static void read_run(void *context, unsigned worker, size_t file)
 	job.allows_empty = true;
 	slot->profile = (struct profile){ .threads = job.threads };
 	slot->ok = read_profile(&job, reading->plan, &slot->profile, &slot->error);
-	if (slot->ok)
-		ranking_init(&slot->ranking, &slot->profile, RANK_ALL, NULL);
+	if (!slot->ok)
+		return;
+	profile_stabilize_names(&slot->profile, root_count(&reading->plan->samples),
+	                        reading->plan->samples.lines);
+	ranking_init(&slot->ranking, &slot->profile, RANK_ALL, NULL);
 }
 
 static bool keep_run(void *context, unsigned worker, size_t file)
@@ -60,8 +64,8 @@ static bool keep_run(void *context, unsigned worker, size_t file)
 		return FAIL(&cli->error, "%s: the total of a run must be above zero", name);
 	if (!agreement_add(&reading->agreement, &slot->profile.unit, name, true, &cli->error))
 		return false;
-	runs_add(reading->runs, &slot->ranking);
-	reading->runs->before_count += file < cli->operands.items[0].end;
+	runs_add(reading->runs, name, file < cli->operands.items[0].end, &slot->ranking);
+	runs_add_calls(reading->runs, &slot->profile);
 	return true;
 }
 
@@ -71,6 +75,20 @@ static void check_count(struct cli *cli, size_t side, size_t count)
 		cli_die(cli,
 		        "%s: too few runs: %zu; each side must be a directory of at least %d, a file for each (folded-diff compares two single profiles)",
 		        input_name(cli->operands.items[side].name), count, LEAST_RUNS);
+}
+
+/* Those of the side before come first among the runs that were set aside. */
+static void check_remaining(struct cli *cli, const struct runs *runs)
+{
+	const struct run *run;
+
+	if (MIN(runs->before_count, runs->list.count - runs->before_count) >= LEAST_RUNS)
+		return;
+	run = runs->before_count < LEAST_RUNS ? runs->set_aside.items
+	                                      : &ARRAY_LAST(runs->set_aside);
+	cli_die(cli,
+	        "%s: its total is %.3g times the median of its side, and without it there are too few runs; record it again",
+	        run->name, run->ratio);
 }
 
 void cli_read_runs(struct cli *cli, const struct read_plan *plan, struct runs *runs)
@@ -90,4 +108,6 @@ void cli_read_runs(struct cli *cli, const struct read_plan *plan, struct runs *r
 	check_count(cli, 0, runs->before_count);
 	check_count(cli, 1, runs->list.count - runs->before_count);
 	runs_set_unit(runs, &reading.agreement);
+	runs_set_outliers_aside(runs);
+	check_remaining(cli, runs);
 }

@@ -2,31 +2,15 @@
 #ifndef OPS_REGRESSION_H
 #define OPS_REGRESSION_H
 
-#include "ops/runs.h"
-#include "ops/welch.h"
-
-#define LEAST_RUNS 3
-
-/* How the total, or one function, compares. Amounts are means of one run, in the runs' unit. */
-struct finding {
-	struct span name;
-	struct difference difference;
-	double margin;      /* the interval is the change plus or minus this */
-	double visible;     /* a change of this size would be found four times in five */
-	double self_change; /* how much its self weight changed */
-	int direction;      /* 1 if it grew enough to count, -1 if it fell enough, else 0 */
-	bool is_self;       /* only its self weight was steady enough to show the change */
-	bool is_scaled;     /* each run was scaled to the speed of the mean run before the change */
-	bool is_new, is_gone;
-	bool is_own; /* the change starts here, not in something that it calls */
-};
+#include "ops/trial.h"
 
 struct verdict {
 	bool is_regression;
 	struct finding total;
-	ARRAY(struct finding) changes; /* growth first, and the most specific first */
-	double least_change;           /* the amount below which no change counts */
-	double visible;                /* the median over the functions that were tested */
+	struct findings changes; /* growth first, and the most specific first */
+	size_t moved;            /* functions that grew only because work moved to them */
+	double least_change;     /* the amount below which no change counts */
+	double visible;          /* the median over the functions that were tested */
 };
 
 /*

@@ -80,7 +80,15 @@ struct difference welch_compare(struct summary before, struct summary after)
 	double a_variance = before.deviation * before.deviation / a_count;
 	double variance = a_variance + after.deviation * after.deviation / b_count;
 	double a_part = variance > 0 ? a_variance / variance : 0.5, b_part = 1 - a_part;
+	double pooled = ((a_count - 1) * before.deviation * before.deviation +
+	                 (b_count - 1) * after.deviation * after.deviation) /
+	                (a_count + b_count - 2) * (1 / a_count + 1 / b_count);
 
+	/* A few values often agree by luck, so the smaller side is never believed to be the
+	 * steadier. */
+	if (before.count != after.count && pooled > variance)
+		return (struct difference){ before, after, after.mean - before.mean, sqrt(pooled),
+			                    a_count + b_count - 2 };
 	return (struct difference){
 		.before = before,
 		.after = after,

@@ -34,6 +34,21 @@ static void describe_growth(struct report *report, const struct finding *worst)
 	              percent_of_total(report, worst->difference.change));
 }
 
+static void describe_measure(struct report *report)
+{
+	const struct unit *unit = &report->runs->unit;
+	bool is_time = unit_measure(span_of(unit->name)).quantity == QUANTITY_TIME;
+	const char *type = unit_is_known(unit) ? unit->type : unit->sampling.event;
+
+	if (strcmp(type, "cpu") == 0 || strcmp(type, "wall") == 0)
+		buffer_add(&report->prose, *type == 'c' ? SPAN("CPU") : SPAN("wall-clock"));
+	else if (*type)
+		table_quote(&report->table, &report->prose, span_of(type));
+	if (is_time || !unit_is_known(unit))
+		buffer_printf(&report->prose, "%s%s", *type ? " " : "",
+		              is_time ? "time" : "samples");
+}
+
 static void write_headline(struct report *report)
 {
 	const struct verdict *verdict = report->verdict;
@@ -41,8 +56,10 @@ static void write_headline(struct report *report)
 	double change = fabs(percent_of_total(report, verdict->total.difference.change));
 	struct buffer *prose = &report->prose;
 
-	buffer_printf(prose, "%s%s:%s ", bold,
-	              verdict->is_regression ? "Regression" : "No regression", bold);
+	buffer_printf(prose, "%s%s in ", bold,
+	              verdict->is_regression ? "Regression" : "No regression");
+	describe_measure(report);
+	buffer_printf(prose, ":%s ", bold);
 	if (verdict->total.direction > 0) {
 		buffer_printf(prose, "the total grew by %.1f%%", change);
 	} else if (verdict->is_regression) {
@@ -144,20 +161,26 @@ static const char *status_of(const struct finding *finding)
 static void write_changes(struct report *report)
 {
 	const struct verdict *verdict = report->verdict;
-	size_t shown = table_rows_shown(report->table.style, verdict->changes.count);
+	struct table_style style = report->table.style;
+	size_t count = 0;
 
-	if (report->table.style.format == TABLE_TSV) {
+	if (style.format == TABLE_TSV) {
 		struct finding total = verdict->total;
 
 		total.name = SPAN("(total)");
 		add_row(report, &total, verdict->is_regression ? "regression" : "ok", "program");
 	}
-	for (size_t i = 0; i < shown; i++) {
+	for (size_t i = 0; i < verdict->changes.count; i++) {
 		const struct finding *finding = &verdict->changes.items[i];
 
-		add_row(report, finding, status_of(finding), finding->is_self ? "self" : "total");
+		if (finding->is_container && style.format != TABLE_TSV)
+			continue;
+		if (table_rows_shown(style, count + 1) > count)
+			add_row(report, finding, status_of(finding),
+			        finding->is_self ? "self" : "total");
+		count++;
 	}
-	table_finish(&report->table, verdict->changes.count - shown);
+	table_finish(&report->table, count - table_rows_shown(style, count));
 }
 
 static void write_footnotes(struct report *report)
@@ -175,6 +198,17 @@ static void write_footnotes(struct report *report)
 		                       "the machine's speed.\n"));
 	else
 		buffer_add(prose, SPAN("Changes are in percent of the total before.\n"));
+	if (verdict->moved)
+		buffer_printf(prose,
+		              "Functions that were only renamed, or are no longer inlined: %zu.\n",
+		              verdict->moved);
+	for (size_t i = 0; i < report->runs->set_aside.count; i++) {
+		const struct run *run = &report->runs->set_aside.items[i];
+
+		buffer_add(prose, SPAN("Set aside: "));
+		table_quote(&report->table, prose, span_of(run->name));
+		buffer_printf(prose, ", " OUTLIER_CAUSE ".\n", run->ratio);
+	}
 	buffer_printf(
 		prose,
 		"These runs could show a change of %.1f%% of the total in a typical function,\n"
