@@ -94,3 +94,17 @@ load helper
 	dtrace2folded input | prints 'java -jar shop.x 1234567890123456 idle;app`main;app`f 3'
 	any2folded input | prints 'java -jar shop.x 1234567890123456 idle;app`main;app`f 3'
 }
+
+@test 'formats that are not read are named, and nothing else is' {
+	named() { refuses "$1" any2folded < <(printf %b "$2"); }
+	named Firefox '{"meta":{"version":27,"interval":1,"stackwalk":1}}'
+	named Safari '{"version":1,"recording":{"instrumentTypes":[]}}'
+	named DHAT '{"dhatFileVersion":2,"mode":"heap","verb":"Allocated"}'
+	named OpenTelemetry '\n\x06\x12\x04\x12\x02\n\x00'
+	named callgrind 'version: 1\ncreator: xdebug\nevents: Time\n'
+	named massif 'desc: (none)\ncmd: ./app\ntime_unit: i\n'
+	named cProfile '\xfb\xa9\x03\xfa\x06app.py'
+	named memray 'memray\x00\x0b\x00'
+	named 'Instruments.*xctrace export' 'Weight\tSelf Weight\tSymbol Name\n'
+	named 'not a profile that is read here' '{"name":"app","version":"1.0.0"}'
+}

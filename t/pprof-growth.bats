@@ -66,3 +66,17 @@ every_program_is_bounded() {
 	refuses 'input: .*limit of 100,000,000 frames' bounded pprof2folded input
 	refuses 'input: .*limit of 100,000,000 frames' bounded pprof-trim input
 }
+
+@test 'a message that inflates past the limit is refused without being held, and a large one is read' {
+	needs_plain_build
+	profile cpu nanoseconds 5 | gzip >small
+	# 16 MB of a field that no version has.
+	python3 -c 'import sys; sys.stdout.buffer.write((b"\x82\x01\x80\x20" + bytes(4096)) * 4096)' | zstd -q >part
+	gzip -dc small | zstd -q | tee large >bomb
+	for _ in {1..5}; do cat part; done >>large
+	for _ in {1..130}; do cat part; done >>bomb
+	refuses 'limit of 2 GiB' capped 300000 pprof2folded < <(cat bomb)
+	cat large large | pprof2folded | prints_stacks 'main;f 10'
+	cat large large >twice
+	any2folded twice | prints_stacks 'main;f 10'
+}

@@ -1,5 +1,6 @@
 /* Asks each format's probe, and knows some things that are no profile at all. */
 #include "formats/table.h"
+#include "formats/unread.h"
 #include "io/codec.h"
 
 #define UTF16 "the text is UTF-16 or UTF-32; convert it with iconv -f UTF-16 -t UTF-8"
@@ -41,7 +42,7 @@ static struct guess test_wrapping(struct span head)
 		MAGIC("\0\0\xfe\xff", UTF16),
 		MAGIC("\3757zXZ\0", UNPACK("xz", "xz -dc")),
 		MAGIC("BZh91AY&SY", UNPACK("bzip2", "bzip2 -dc")),
-		MAGIC("\x04\x22\x4d\x18", UNPACK("lz4", "lz4 -dc")),
+		MAGIC(LZ4_BYTES, UNPACK("lz4", "lz4 -dc")),
 		MAGIC("PK\x03\x04", UNPACK("zip", "unzip")),
 	};
 
@@ -91,8 +92,10 @@ static const struct probe *tracer_of_table(struct span head, enum match as_folde
 
 const struct probe *probe_identify(struct span head, struct guess *guess)
 {
-	static const struct probe wrapping = { test_wrapping, NULL }, rest = { test_rest, NULL };
-	static const struct probe *const probes[] = { &wrapping, FORMATS(PROBE_OF) & rest };
+	static const struct probe unread = { test_unread, NULL },
+				  wrapping = { test_wrapping, NULL }, rest = { test_rest, NULL };
+	static const struct probe *const probes[] = { &unread, &wrapping,
+		                                      FORMATS(PROBE_OF) & rest };
 	const struct probe *best = NULL;
 
 	/* A frame may hold any bytes, even another format's mark, so folded text is never refused.

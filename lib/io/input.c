@@ -281,6 +281,16 @@ void input_hold(struct input *input)
 	input->is_held = input->size < 0;
 }
 
+void input_let_go(struct input *input)
+{
+	input->is_held = false;
+}
+
+bool input_can_rewind(const struct input *input)
+{
+	return input->codec && (input->is_held || input->size >= 0);
+}
+
 bool input_rewind(struct input *input, struct error *error)
 {
 	if (!input->is_held) {

@@ -53,7 +53,13 @@ uint64_t input_member_end(struct input *input, uint64_t offset);
 /* Lets a compressed pipe be rewound, by keeping its bytes. Call it before the first read. */
 void input_hold(struct input *input);
 
-/* Goes back to the start of a compressed input that is held, and has been read to its end. */
+/* Undoes that, for good. */
+void input_let_go(struct input *input);
+
+/* True for a compressed input that is held, or is a regular file. */
+bool input_can_rewind(const struct input *input);
+
+/* Goes back to the start of such an input, which has been read to its end. */
 MUST_CHECK bool input_rewind(struct input *input, struct error *error);
 
 /* Holds a compressed input, checks it to its end and rewinds it. Other inputs pass unread. */

@@ -18,12 +18,16 @@ static bool is_pprof(struct span head)
 
 	if (span_all(span_head(head, 64), is_text))
 		return false;
-	for (; protobuf_take_field(&head, &field); count++) {
+	while (protobuf_take_field(&head, &field)) {
 		bool is_bytes = field.number <= PPROF_STRING || field.number == PPROF_PERIOD_TYPE;
 
-		if (field.number > PPROF_LAST_FIELD ||
-		    (field.number != PPROF_COMMENT && (field.type == WIRE_BYTES) != is_bytes))
+		/* A later version may add fields, but not before all that are known. */
+		if (field.number > PPROF_LAST_FIELD
+		            ? !count
+		            : field.number != PPROF_COMMENT &&
+		                      (field.type == WIRE_BYTES) != is_bytes)
 			return false;
+		count += field.number <= PPROF_LAST_FIELD;
 	}
 	/* One deep sample may fill the rest, and a profile with no samples may be one field. */
 	return count >= 3 || (count && !head.size) ||

@@ -33,10 +33,11 @@ bool pprof_load(struct parser *parser, struct input *input, uint64_t *line)
 	struct pprof_file *file = parser->state;
 
 	(void)line;
-	if (parser->job.lenient)
-		input_hold(input);
+	input_hold(input);
 	if (!read_first(parser, input))
 		return false;
+	if (!parser->job.lenient)
+		input_let_go(input);
 	/* Only one profile is held at a time, so a file that may be skipped is checked first. */
 	return !parser->job.lenient || !pprof_stream_has_more(&file->stream) ||
 	       (read_rest(parser, NULL) && input_rewind(input, &parser->error) &&

@@ -8,6 +8,8 @@
 #include "io/protobuf.h"
 
 #define READ_STEP (256 * KIB)
+/* A compressed message that grows past this is measured first, since it may be past the limit. */
+#define SURELY_HELD (64 * MIB)
 
 /* How each table starts in a run of fields. */
 struct tables {
@@ -17,6 +19,7 @@ struct tables {
 };
 
 struct walk {
+	size_t dropped;                /* bytes at the start that are no longer held */
 	size_t end;                    /* of the whole fields that have been looked at */
 	size_t member_start;           /* the last place where both a member and a field start */
 	struct tables earlier, member; /* before that place, and from it on */
@@ -65,11 +68,12 @@ static void start_member(struct walk *walk)
 /* Walks the whole fields read so far. Returns true if the next profile starts among them. */
 static bool walk_on(struct pprof_stream *stream, struct walk *walk)
 {
-	struct span rest = span_after(buffer_span(&stream->bytes), walk->end);
+	struct span rest = span_after(buffer_span(&stream->bytes), walk->end - walk->dropped);
 	uint64_t boundary = input_member_end(stream->input, stream->offset + walk->end);
 	struct protobuf_field field;
 
-	for (; protobuf_take_field(&rest, &field); walk->end = stream->bytes.size - rest.size) {
+	for (; protobuf_take_field(&rest, &field);
+	     walk->end = walk->dropped + stream->bytes.size - rest.size) {
 		if (boundary < stream->offset + walk->end)
 			boundary = input_member_end(stream->input, stream->offset + walk->end);
 		if (boundary == stream->offset + walk->end)
@@ -87,7 +91,7 @@ static bool read_more(struct pprof_stream *stream, struct error *error)
 	struct buffer *bytes = &stream->bytes;
 	size_t got;
 
-	if (bytes->size >= PPROF_LIMIT || input_known_size(stream->input) > PPROF_LIMIT)
+	if (input_known_size(stream->input) > PPROF_LIMIT)
 		return input_fail_limit(PPROF_LIMIT, error);
 	if (!input_read(stream->input, buffer_reserve(bytes, READ_STEP), READ_STEP, &got, error))
 		return false;
@@ -112,20 +116,49 @@ static bool discard_rest(struct pprof_stream *stream, struct error *error)
 }
 
 /* Reads until `*size` bytes are known to be one message, or to be no message at all. */
-static bool find_end(struct pprof_stream *stream, size_t *size, struct error *error)
+static bool find_end(struct pprof_stream *stream, struct walk *walk, bool may_drop, size_t *size,
+                     struct error *error)
 {
-	struct walk walk = { 0 };
+	struct buffer *bytes = &stream->bytes;
 
-	while (!walk_on(stream, &walk)) {
-		*size = stream->bytes.size;
+	for (*walk = (struct walk){ 0 }; !walk_on(stream, walk);) {
+		struct span rest = span_after(buffer_span(bytes), walk->end - walk->dropped);
+
+		*size = walk->dropped + bytes->size;
 		if (stream->at_end)
 			return true;
-		if (protobuf_is_no_field(span_after(buffer_span(&stream->bytes), walk.end)))
+		if (*size >= PPROF_LIMIT)
+			return input_fail_limit(PPROF_LIMIT, error);
+		if (protobuf_is_no_field(rest))
 			return discard_rest(stream, error);
+		if (may_drop && *size > SURELY_HELD && walk->end > walk->dropped) {
+			memmove(bytes->data, rest.data, bytes->size = rest.size);
+			walk->dropped = walk->end;
+		}
 		if (!read_more(stream, error))
 			return false;
 	}
-	*size = walk.member_start;
+	*size = walk->member_start;
+	return true;
+}
+
+/* Goes back to the start of the message, after its bytes were dropped. */
+static bool go_back(struct pprof_stream *stream, struct error *error)
+{
+	for (stream->bytes.size = 0; !stream->at_end; stream->bytes.size = 0)
+		if (!read_more(stream, error))
+			return false;
+	stream->at_end = false;
+	if (!input_rewind(stream->input, error))
+		return false;
+	for (uint64_t left = stream->offset; left;) {
+		size_t got;
+
+		if (!input_read(stream->input, stream->bytes.data, MIN(left, READ_STEP), &got,
+		                error))
+			return false;
+		left -= got ? got : left;
+	}
 	return true;
 }
 
@@ -133,9 +166,12 @@ Wire__Profile *pprof_stream_next(struct pprof_stream *stream, struct error *erro
 {
 	struct buffer *bytes = &stream->bytes;
 	Wire__Profile *wire;
+	struct walk walk;
 	size_t size;
 
-	if (!find_end(stream, &size, error))
+	if (!find_end(stream, &walk, input_can_rewind(stream->input), &size, error) ||
+	    (walk.dropped &&
+	     !(go_back(stream, error) && find_end(stream, &walk, false, &size, error))))
 		return NULL;
 	arena_reset(&stream->arena);
 	wire = pprof_decode(span_head(buffer_span(bytes), size), &stream->arena, error);

@@ -213,7 +213,9 @@ static bool finish(struct loader *loader)
 	dump->timestamps.is_present = loader->seen & 1U << TIMESTAMPS;
 	dump->deltas.is_present = loader->seen & 1U << DELTAS;
 	if (loader->seen && !(loader->seen & 1U << FRAMES))
-		return FAIL(loader->error, "this is not a stackprof dump: it has no frames");
+		return FAIL(
+			loader->error,
+			"not a profile that is read here: it has no 'frames', as stackprof's dumps do");
 	if (!dump->has_raw && (dump->samples.value > 0 || dump->frames.count))
 		return FAIL(loader->error,
 		            "the dump has samples but no stacks; record it with raw: true");
