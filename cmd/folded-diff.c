@@ -11,8 +11,8 @@ static const struct about about = {
 	.example = "folded-diff --normalize main.folded branch.folded | folded2svg -o diff.svg",
 };
 
-/* Ranks by the larger of the two changes in share, and forgets functions that have none. */
-static void rank_changes(struct ranking *ranking)
+/* Ranks by the larger of the changes in total and self, and forgets functions that have none. */
+static void rank_changes(struct ranking *ranking, bool is_by_amount)
 {
 	size_t kept = 0;
 
@@ -20,10 +20,15 @@ static void rank_changes(struct ranking *ranking)
 		struct ranked row = ranking->rows.items[i];
 		weight total = ranking_change(ranking, row.before.total, row.now.total);
 		weight self = ranking_change(ranking, row.before.self, row.now.self);
+		bool has_new_share = total || self;
 
+		if (is_by_amount) {
+			total = row.now.total - row.before.total;
+			self = row.now.self - row.before.self;
+		}
 		row.key = MAX(weight_abs(total), weight_abs(self));
 		row.tie_break = total + self;
-		if (row.key)
+		if (row.key || has_new_share)
 			ranking->rows.items[kept++] = row;
 	}
 	ranking->rows.count = kept;
@@ -129,7 +134,7 @@ int main(int argc, char **argv)
 	const struct cli_option options[] = {
 		CLI_FLAG(0, "normalize", &normalize, "scale BEFORE to the total of AFTER"),
 		CLI_FLAG(0, "delta", &delta, "write one column: after minus before"),
-		CLI_FLAG(0, "report", &report, "rank functions by their change in share instead"),
+		CLI_FLAG(0, "report", &report, "rank functions by their change instead"),
 		CLI_TABLE_OPTIONS(&table, "text on a terminal, else tsv"),
 		CLI_PERCENT(0, "fail-above", &limit, "PCT",
 		            "exit 1 if a total share grew by more points"),
@@ -140,6 +145,7 @@ int main(int argc, char **argv)
 	struct ranking ranking = { 0 };
 	struct profile *sides[2], *profile;
 	struct unit unit, before_unit, after_unit;
+	bool is_by_amount;
 	int status;
 
 	check_usage(cli, &table, report, delta);
@@ -152,15 +158,17 @@ int main(int argc, char **argv)
 		normalize_before(cli, sides[0], profile_total(sides[1]));
 	profile = profile_compare(sides[0], sides[1]);
 	profile->unit = unit;
+	is_by_amount = !normalize && unit_measure(span_of(unit.name)).quantity == QUANTITY_SIZE;
 	if (report || is_gate) {
 		ranking_init(&ranking, profile, RANK_ALL, NULL);
 		ranking_allow_for_signs(&ranking, profile);
-		rank_changes(&ranking);
+		rank_changes(&ranking, is_by_amount);
 	}
 	if (report) {
 		ranking.before.unit = before_unit;
 		ranking.now.unit = after_unit;
-		ranking_write_changes(&ranking, cli_table_style(cli, &table, cli_usual_format(cli)),
+		ranking_write_changes(&ranking, is_by_amount,
+		                      cli_table_style(cli, &table, cli_usual_format(cli)),
 		                      cli_output(cli));
 	} else {
 		if (delta)

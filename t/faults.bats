@@ -114,3 +114,24 @@ fail_each_call() {
 	TMPDIR=/nowhere refuses 'temporary file in /nowhere.*TMPDIR' folded-merge --max-memory 100K input
 	(ulimit -f 8 && refuses 'temporary file in .*too large' folded-merge --max-memory 100K input)
 }
+
+@test 'a stage that is killed between two writes fails the next one' {
+	needs_linux
+	needs_plain_build
+	stacks 40000 | folded-merge >input
+	for how in --threads=1 --sorted; do
+		for nth in 2 3 4; do
+			{ FAULT_SIGNAL=9 faulty write $nth folded-merge $how input || true; } | cat >part
+			[ -s part ]
+			refuses 'part:[0-9]+: no weight' folded-merge part
+		done
+	done
+}
+
+@test 'folded text on a terminal shows control bytes as escapes' {
+	printf '# a\033/b 0\nmain;a\033[2Jb 1\n' >input
+	on_terminal folded-merge input | tail -n 1 | prints 'main;a\x1b[2Jb 1'
+	on_terminal folded-merge --sorted input | tail -n 1 | prints 'main;a\x1b[2Jb 1'
+	on_terminal folded-merge input | tr -cd '\033' | prints
+	folded-merge input | tail -n 1 | cmp - <(tail -n 1 input)
+}

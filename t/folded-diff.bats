@@ -14,9 +14,9 @@ compare() {
 
 @test '--report ranks by change in share, inclusive and vanished ones too' {
 	compare --report | prints \
-		$'+33.33\t66.67\t100.00\t+33.33\t66.67\t100.00\tparse' \
-		$'+33.33\t66.67\t100.00\t+0.00\t0.00\t0.00\tload' \
-		$'-33.33\t33.33\t0.00\t-33.33\t33.33\t0.00\told'
+		$'+33.33\t66.67\t100.00\t+33.33\t66.67\t100.00\tparse\t10\t30\t10\t30' \
+		$'+33.33\t66.67\t100.00\t+0.00\t0.00\t0.00\tload\t10\t30\t0\t0' \
+		$'-33.33\t33.33\t0.00\t-33.33\t33.33\t0.00\told\t5\t0\t5\t0'
 	on_terminal folded-diff --report "$DATA"/folded/diff-inclusive{,-b} | grep -c 'gone  old' | prints 1
 	compare --report --format=markdown | grep -c '^|' | prints 5
 	refuses 'is for --report' compare --format=text
@@ -26,7 +26,7 @@ compare() {
 	printf '# cpu/milliseconds 0\na 2500\n' >before
 	printf '# cpu/microseconds 0\na 300\n' >after
 	folded-diff --report --format=text before after |
-		prints 'Total: 2.5 s cpu before, 300 µs cpu after.' "No function's share changed."
+		prints 'Total: 2.5 s cpu before, 300 µs cpu after.' 'The totals differ, and every function kept its share.'
 	echo 'a 7' | folded-diff --report --normalize --format=text before - | grep -c '2.5 s cpu before, 7 samples after' | prints 1
 }
 
@@ -54,4 +54,14 @@ compare() {
 @test 'a gate never passes on nothing' {
 	refuses 'nothing to compare' folded-diff --allow-empty --fail-above 5 "$DATA/folded/crlf" /dev/null
 	refuses 'two profiles' folded-diff "$DATA/folded/crlf"
+}
+
+@test 'sizes rank by their change in amount, which is shown beside the shares' {
+	printf '# inuse_space/kilobytes 0\ncache 900\nleak 100\n' >before
+	printf '# inuse_space/kilobytes 0\ncache 900\nleak 400\nqueue 200\n' >after
+	folded-diff --report before after | cut -f 7 | prints leak queue cache
+	folded-diff --report --normalize before after | cut -f 7 | prints cache leak queue
+	folded-diff --report --format=text before after | grep leak | tr -s ' ' |
+		prints '+300 KiB +16.67 100 KiB 10.00% 400 KiB 26.67% +16.67 10.00% 26.67% leak'
+	folded-filter --scale 10 --type inuse_space/kilobytes before | folded-diff --report before - | cut -f 7 | prints cache leak
 }

@@ -14,7 +14,7 @@ merge() {
 @test 'comments, blanks, empty frames and names that end in digits are read' {
 	merge comments | prints '#<Class:Cart>#load;read 2' 'main;price 3'
 	merge whitespace | prints 'main;price 7' 'main;tax 1'
-	merge empty-frames | prints 'main;--; 2' 'main;;price 3'
+	merge empty-frames | prints 'main;-- 2' 'main;;price 3'
 	merge empty-stack | prints '[empty] 6' 'main;price 3'
 	merge trailing-number | prints '# samples/count 0' 'worker 17 4' 'worker 17;price 3'
 	printf ' a ; b 1\na;b 1\n' | folded-merge | prints 'a;b 2'
@@ -94,4 +94,10 @@ merge() {
 	refuses 'full:1: .*several metrics, as austin --full' folded-merge full
 	sed 's/,[-0-9]*,[-0-9]*$//' full | folded-merge | prints 'P1;T2;app.py:main:3 120'
 	refuses 'not a plain number' folded-merge < <(echo 'main 1,200,400')
+}
+
+@test 'a ; at the end of a stack is no frame' {
+	printf 'main;f 1\nmain;f; 2\nmain;f;; 4\n' | tee input | folded-merge | prints 'main;f 7'
+	folded-merge --sorted input | prints 'main;f 7'
+	echo 'main;f 1' | folded-filter --rename 's/f//' | prints 'main;[unknown] 1'
 }

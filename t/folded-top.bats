@@ -78,3 +78,9 @@ top() {
 	folded-top input | prints $'1\t1\ta\\x1b[2J\\x09\\x9b\\xc2\\x9bb'
 	on_terminal folded-top input | tr -cd '\033\233' | prints
 }
+
+@test 'a name is no formula in TSV, and cannot turn text round' {
+	printf '%s 1\n' '=a' '@b' '"c' '+d' '-e' '-[F g]' 'h=' | folded-top | cut -f 3 |
+		prints '\x22c' '\x2bd' '-[F g]' '\x2de' '\x3da' '\x40b' 'h='
+	printf 'a\342\200\256b 1\n' | folded-top --format=text | grep -cF 'a\xe2\x80\xaeb' | prints 1
+}

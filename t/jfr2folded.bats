@@ -15,6 +15,15 @@ SAMPLE = [('jdk.ExecutionSample', b'\1', 1)]
 sys.stdout.buffer.write($1)"
 }
 
+# sampled SETTINGS STATE...: an ExecutionSample in each thread state, with settings as a Python list.
+sampled() {
+	made "(lambda types: chunk({**ONE, 'jdk.types.ThreadState': [string(b'STATE_DEFAULT'), string(b'STATE_SLEEPING')]},
+		[('jdk.ExecutionSample', bytes([1, int(state)]), 1) for state in '${*:2}'.split()] +
+		[setting(types, 'jdk.' + kind, name, value) for kind, name, value in $1], types))({**TYPES, **SETTING_TYPE,
+		'jdk.ActiveRecording': 'id:long', 'jdk.types.ThreadState': 'name:java.lang.String',
+		'jdk.ExecutionSample': 'stackTrace:*jdk.types.StackTrace state:*jdk.types.ThreadState'})"
+}
+
 # overwrite FILE OFFSET BYTES
 overwrite() {
 	printf %b "$3" | dd of="$1" bs=1 seek="$2" conv=notrunc 2>/dev/null
@@ -164,4 +173,38 @@ overwrite() {
 	refuses truncated capped 30000 jfr2folded long
 	overwrite huge 8 '\177'
 	refuses 'limit of 2 GiB' jfr2folded huge
+}
+
+@test 'each chunk is weighed by its own period, and counts at two periods are refused' {
+	sampled "[('ExecutionSample', 'period', '20 ms')]" 1 >slow
+	sampled "[('ExecutionSample', 'period', '10ms')]" 1 1 >fast
+	cat slow fast | jfr2folded | prints '# cpu/nanoseconds 0' 'f 40000000'
+	refuses 'fast: its interval is 10 ms.*--weight=time' jfr2folded --weight=samples slow fast
+}
+
+@test "async-profiler's wall-clock samples are not CPU time, and its interval of 0 is its default" {
+	sampled "[('ActiveRecording', 'event', 'cpu'), ('ExecutionSample', 'interval', '0'), ('ExecutionSample', 'wall', '0')]" 1 2 2 >both
+	jfr2folded both | prints '# cpu/nanoseconds 0' 'f 10000000'
+	jfr2folded -e wall both | prints '# wall/nanoseconds 0' 'f 100000000'
+	sampled "[('ActiveRecording', 'event', 'wall'), ('ExecutionSample', 'interval', '1000')]" 1 2 | jfr2folded | prints '# wall/nanoseconds 0' 'f 2000'
+	sampled "[('ActiveRecording', 'event', 'page-faults'), ('ExecutionSample', 'interval', '5')]" 1 >faults
+	jfr2folded -e page-faults faults | prints 'f 1'
+	refuses "no event 'cpu'; it has 'page-faults'" jfr2folded -e cpu faults
+}
+
+@test 'what a thread allocated before the recording is taken off its first sample' {
+	types="{**TYPES, 'jdk.ObjectAllocationSample': 'startTime:long eventThread:long stackTrace:*jdk.types.StackTrace weight:long',
+		'jdk.ThreadAllocationStatistics': 'startTime:long allocated:long thread:long'}"
+	samples="[('jdk.ObjectAllocationSample', bytes(fields), 1) for fields in ([9, 1, 1, 7], [5, 1, 1, 100])]"
+	made "chunk(ONE, $samples, $types)" | jfr2folded | prints_stacks 'f 7'
+	made "chunk(ONE, $samples + [('jdk.ThreadAllocationStatistics', bytes([0, 90, 1]), 1)], $types)" | jfr2folded | prints_stacks 'f 17'
+}
+
+@test "leaks, native memory and Oracle's names are read" {
+	one() { made "chunk(ONE, [('$1', b'\1\7', 2)], {**TYPES, '$1': 'stackTrace:*jdk.types.StackTrace $2:long'})" | jfr2folded; }
+	one jdk.OldObjectSample objectSize | prints '# inuse_space/bytes 0' 'f 14'
+	one jdk.OldObjectSample arrayElements | prints '# inuse_objects/count 0' 'f 2'
+	one profiler.Malloc size | prints '# malloc_space/bytes 0' 'f 14'
+	one jdk.CPUTimeSample samplingPeriod | prints '# cpu/nanoseconds 0' 'f 14'
+	one com.oracle.jdk.JavaMonitorEnter duration | prints '# delay/nanoseconds 0' 'f 14'
 }

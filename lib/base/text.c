@@ -118,6 +118,13 @@ static bool is_control(uint32_t character)
 	return character < 0x20 || (character >= 0x7f && character < 0xa0);
 }
 
+static bool changes_direction(uint32_t character)
+{
+	return character == 0x61c || character == 0x200e || character == 0x200f ||
+	       (character >= 0x202a && character <= 0x202e) ||
+	       (character >= 0x2066 && character <= 0x2069);
+}
+
 static void escape_invalid(struct buffer *out, uint32_t character, struct span bytes)
 {
 	if (character == TEXT_INVALID)
@@ -128,7 +135,8 @@ static void escape_invalid(struct buffer *out, uint32_t character, struct span b
 
 static void escape_for_terminal(struct buffer *out, uint32_t character, struct span bytes)
 {
-	if (!is_control(character == TEXT_INVALID ? (uint8_t)bytes.data[0] : character))
+	if (!is_control(character == TEXT_INVALID ? (uint8_t)bytes.data[0] : character) &&
+	    !changes_direction(character))
 		buffer_add(out, bytes);
 	else
 		for (size_t i = 0; i < bytes.size; i++)
@@ -173,6 +181,18 @@ void text_add_utf8(struct buffer *out, struct span text)
 void text_add_printable(struct buffer *out, struct span text)
 {
 	add_escaped(out, text, escape_for_terminal);
+}
+
+/* Objective-C's methods start with `+[` or `-[`, which is no formula. */
+void text_add_tsv(struct buffer *out, struct span text)
+{
+	bool is_method = span_starts(span_after(text, 1), SPAN("["));
+
+	if (text.size && span_has(is_method ? SPAN("=@\"") : SPAN("=@\"+-"), text.data[0])) {
+		buffer_printf(out, "\\x%02x", text.data[0]);
+		text = span_after(text, 1);
+	}
+	text_add_printable(out, text);
 }
 
 void text_add_json(struct buffer *out, struct span text)

@@ -21,8 +21,12 @@ struct span text_fit(struct span text, size_t columns);
 /* Appends valid UTF-8: U+FFFD stands for each invalid byte. */
 void text_add_utf8(struct buffer *out, struct span text);
 
-/* Appends `text` with each byte that could control a terminal written as \xNN. */
+/* Appends `text` with each byte that could control a terminal, or turn text round, written as \xNN.
+ */
 void text_add_printable(struct buffer *out, struct span text);
+
+/* The same, and a first byte too if a spreadsheet would take it for a formula or a quote. */
+void text_add_tsv(struct buffer *out, struct span text);
 
 /* Appends a JSON string, with its quotes. It is safe inside an HTML script too. */
 void text_add_json(struct buffer *out, struct span text);

@@ -4,8 +4,10 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "io/input.h"
 #include "io/temporary.h"
 
@@ -84,23 +86,42 @@ bool output_is_stdout(const char *path)
 
 bool output_open(struct output *output, const char *path, struct error *error)
 {
+	struct stat status;
+
 	output_attach(output, STDOUT_FILENO, "stdout");
-	if (output_is_stdout(path))
-		return true;
-	output->name = path;
-	output->fd = open_named(output, path);
-	return output->fd >= 0 || FAIL(error, "cannot write %s: %s", path, strerror(errno));
+	if (!output_is_stdout(path)) {
+		output->name = path;
+		if ((output->fd = open_named(output, path)) < 0)
+			return FAIL(error, "cannot write %s: %s", path, strerror(errno));
+	}
+	if (fstat(output->fd, &status) == 0) {
+		output->is_pipe = S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode);
+		output->is_terminal = S_ISCHR(status.st_mode) && isatty(output->fd);
+	}
+	return true;
 }
 
-static void write_all(struct output *output, struct span bytes)
+bool output_write(struct output *output, struct span bytes)
 {
-	if (!output->written && bytes.size >= OUTPUT_BLOCK / 2)
+	struct span pending = buffer_span(&output->pending);
+
+	if (output->fd < 0) {
+		buffer_add(&output->pending, bytes);
+		return true;
+	}
+	if (!output->written && pending.size + bytes.size >= OUTPUT_BLOCK / 2)
 		pipe_enlarge(output->fd);
-	while (bytes.size && !output->failure) {
-		ssize_t count = write(output->fd, bytes.data, MIN(bytes.size, LARGEST_WRITE));
+	while (pending.size + bytes.size && !output->failure) {
+		const struct iovec parts[] = {
+			{ (void *)pending.data, MIN(pending.size, LARGEST_WRITE) },
+			{ (void *)bytes.data,
+			  pending.size > LARGEST_WRITE ? 0 : MIN(bytes.size, LARGEST_WRITE) },
+		};
+		ssize_t count = writev(output->fd, parts, LENGTH(parts));
 
 		if (count >= 0) {
-			bytes = span_after(bytes, (size_t)count);
+			bytes = span_after(bytes, (size_t)count - MIN((size_t)count, pending.size));
+			pending = span_after(pending, (size_t)count);
 			output->written += (uint64_t)count;
 		} else if (errno == EAGAIN) {
 			(void)poll(&(struct pollfd){ .fd = output->fd, .events = POLLOUT }, 1, -1);
@@ -108,24 +129,32 @@ static void write_all(struct output *output, struct span bytes)
 			output->failure = errno;
 		}
 	}
+	output->pending.size = 0;
+	return !output->failure;
 }
 
 bool output_flush(struct output *output)
 {
-	if (output->fd >= 0) {
-		write_all(output, buffer_span(&output->pending));
-		output->pending.size = 0;
-	}
-	return !output->failure;
+	return output_write(output, SPAN(""));
 }
 
-bool output_write(struct output *output, struct span bytes)
+static bool is_in_numbers(char c)
 {
-	if (output->fd < 0)
-		buffer_add(&output->pending, bytes);
-	else if (output_flush(output))
-		write_all(output, bytes);
-	return !output->failure;
+	return is_digit(c) || is_space(c) || c == '.' || c == '-';
+}
+
+bool output_write_lines(struct output *output, struct span lines, bool are_last)
+{
+	size_t held = output->is_pipe && !are_last ? span_trailing(lines, is_in_numbers) : 0;
+
+	while (output->is_terminal && lines.size) {
+		text_add_printable(&output->pending, span_take_until(&lines, '\n'));
+		buffer_add_char(&output->pending, '\n');
+	}
+	if (!output_write(output, span_head(lines, lines.size - held)))
+		return false;
+	buffer_add(&output->pending, span_after(lines, lines.size - held));
+	return true;
 }
 
 bool output_check(struct output *output, struct error *error)

@@ -12,6 +12,7 @@ struct output {
 	int fd;                /* -1 keeps everything in `pending` */
 	const char *name;
 	int failure; /* an errno value, or 0 */
+	bool is_pipe, is_terminal;
 	uint64_t written;
 	struct buffer replaces; /* the file that a temporary one becomes, if any */
 };
@@ -36,6 +37,14 @@ static inline bool output_drain(struct output *output)
 {
 	return output->pending.size < OUTPUT_BLOCK ? !output->failure : output_flush(output);
 }
+
+/*
+ * Writes whole lines that end in numbers, after what is pending. A terminal gets their control
+ * bytes as escapes. On a pipe the last number is held back unless these `are_last`, so that a
+ * writer that is killed leaves a line that no reader accepts. Returns false once anything has
+ * failed.
+ */
+bool output_write_lines(struct output *output, struct span lines, bool are_last);
 
 /* Writes many bytes without copying them. Returns false once anything has failed. */
 bool output_write(struct output *output, struct span bytes);

@@ -21,6 +21,7 @@ struct merger {
 	const struct sorted_merge *merge;
 	ARRAY(struct cursor *) heap;
 	struct buffer stack; /* the one being summed */
+	struct buffer lines; /* not yet written */
 	weight sum;
 	struct unit unit;
 	bool needs_unit_line;
@@ -214,6 +215,14 @@ static void convert_units(struct merger *merger)
 		merger->unit = job_agreed_unit(merge->job, &merge->inputs->agreement);
 }
 
+static bool write_lines(struct merger *merger, struct output *output, bool are_last)
+{
+	bool ok = output_write_lines(output, buffer_span(&merger->lines), are_last);
+
+	merger->lines.size = 0;
+	return ok || output_check(output, merger->error);
+}
+
 static bool write_sum(struct merger *merger, struct output *output)
 {
 	struct span stack = buffer_span(&merger->stack);
@@ -226,11 +235,11 @@ static bool write_sum(struct merger *merger, struct output *output)
 	if (!merger->sum || !output)
 		return true;
 	if (merger->needs_unit_line)
-		folded_add_unit_line(&output->pending, &merger->unit, false, stack);
+		folded_add_unit_line(&merger->lines, &merger->unit, false, stack);
 	merger->needs_unit_line = false;
-	buffer_add(&output->pending, stack);
-	folded_end_line(&output->pending, NULL, merger->sum);
-	return output_drain(output) || output_check(output, merger->error);
+	buffer_add(&merger->lines, stack);
+	folded_end_line(&merger->lines, NULL, merger->sum);
+	return merger->lines.size < OUTPUT_BLOCK || write_lines(merger, output, false);
 }
 
 static bool take_least(struct merger *merger, struct output *output)
@@ -263,13 +272,13 @@ static bool take_least(struct merger *merger, struct output *output)
 }
 
 /* Ends a final pass that wrote no stack. */
-static bool finish_empty(const struct merger *merger, struct output *output)
+static bool finish_empty(struct merger *merger)
 {
 	const struct sorted_merge *merge = merger->merge;
 
 	if (merge->inputs && !contents_have_good_file(&merge->inputs->contents))
 		return job_accept_no_input(merge->job, merger->error);
-	folded_add_unit_line(&output->pending, &merger->unit, false, SPAN(""));
+	folded_add_unit_line(&merger->lines, &merger->unit, false, SPAN(""));
 	return true;
 }
 
@@ -290,7 +299,8 @@ bool sorted_merge(const struct sorted_merge *merge, const struct run *runs, size
 	while (ok && merger.heap.count)
 		ok = take_least(&merger, output);
 	ok = ok && write_sum(&merger, output) &&
-	     (!merger.needs_unit_line || finish_empty(&merger, output));
+	     (!merger.needs_unit_line || finish_empty(&merger)) &&
+	     (!output || write_lines(&merger, output, true));
 	for (size_t i = 0; i < count; i++) {
 		source_release(&cursors[i].source);
 		buffer_release(&cursors[i].room);
@@ -300,5 +310,6 @@ bool sorted_merge(const struct sorted_merge *merge, const struct run *runs, size
 	free(cursors);
 	ARRAY_RELEASE(merger.heap);
 	buffer_release(&merger.stack);
+	buffer_release(&merger.lines);
 	return ok;
 }

@@ -21,7 +21,7 @@ struct ordering {
 	struct sort_item *items;
 	uint32_t (*roots)[2]; /* for each name, what stands for it as a root: [0] alone, [1] not */
 	uint32_t root_count;  /* 0 if each name stands for itself */
-	uint32_t empty;
+	uint32_t empty, unknown;
 	bool keeps_zeros;
 	unsigned rank_bits, ranks_per_key;
 	atomic_size_t first_too_large;
@@ -63,6 +63,7 @@ static void choose_roots(struct ordering *ordering)
 		frame++;
 	if (frame == count)
 		return;
+	ordering->unknown = interner_add(&profile->names, SPAN("[unknown]"));
 	ordering->root_count = count;
 	ordering->roots = memory_alloc(count, sizeof *ordering->roots);
 	for (frame = 0; frame < count; frame++) {
@@ -79,8 +80,11 @@ static void make_items(void *context, size_t first, size_t end)
 		ordering->items[i].thing = ordering->profile->stacks.items[i];
 }
 
-static void mend_root(const struct ordering *ordering, struct stack *stack)
+static void mend_ends(const struct ordering *ordering, struct stack *stack)
 {
+	if (UNLIKELY(ordering->root_count) && stack->depth > 1 &&
+	    !profile_name(ordering->profile, stack->frames[stack->depth - 1]).size)
+		stack->frames[stack->depth - 1] = ordering->unknown;
 	if (UNLIKELY(!stack->depth)) {
 		stack->frames[0] = ordering->empty;
 		stack->depth = 1;
@@ -148,7 +152,7 @@ static void set_stack_keys(const void *context, struct sort_item *items, size_t 
 			PREFETCH(&ahead->frames[end]);
 		}
 		if (!level)
-			mend_root(ordering, stack);
+			mend_ends(ordering, stack);
 		depth = stack->depth;
 		stop = MIN(end, depth);
 		for (size_t at = first; at < stop; at++)
@@ -206,7 +210,7 @@ static size_t find_runs(const struct ordering *ordering, struct sorted_run *runs
 	size_t count = 0;
 
 	for (size_t i = 0; i < profile->stacks.count; i++) {
-		mend_root(ordering, profile_stack(profile, i));
+		mend_ends(ordering, profile_stack(profile, i));
 		if (!i || stack_precedes(profile, stacks[i], stacks[i - 1])) {
 			if (count == most)
 				return 0;
@@ -386,7 +390,7 @@ static bool settle_timeline(const struct ordering *ordering, struct error *error
 	struct profile *profile = ordering->profile;
 
 	for (size_t i = 0; i < profile->stacks.count; i++)
-		mend_root(ordering, profile_stack(profile, i));
+		mend_ends(ordering, profile_stack(profile, i));
 	join_runs(profile);
 	for (size_t run = 0; run < profile->timeline.count; run++)
 		if (!weight_fits(timeline_weight(&profile->timeline, run)))

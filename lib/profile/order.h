@@ -6,8 +6,9 @@
 
 /*
  * Sorts the stacks, sums equal ones and drops those of no weight. Every stack then reads back as
- * itself: one with no frames becomes `[empty]`, and a root that would start a comment gets `#_`.
- * A timeline keeps its order, and only equal neighbours are summed.
+ * itself: one with no frames becomes `[empty]`, a leaf with no name `[unknown]`, and a root that
+ * would start a comment gets `#_`. A timeline keeps its order, and only equal neighbours are
+ * summed.
  *
  * Returns false, though sorted, if a sum is outside the range of int64.
  */

@@ -10,7 +10,7 @@ void ranking_write_weights(const struct ranking *ranking, struct table_style sty
                            struct output *output);
 
 /* Shares before and after, total and self, in percent. */
-void ranking_write_changes(const struct ranking *ranking, struct table_style style,
-                           struct output *output);
+void ranking_write_changes(const struct ranking *ranking, bool is_by_amount,
+                           struct table_style style, struct output *output);
 
 #endif

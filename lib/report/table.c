@@ -98,11 +98,21 @@ void table_add_bar(struct table *table, weight value, weight largest)
 	end_cell(table);
 }
 
+void table_add_amount_behind(struct table *table, weight value)
+{
+	if (is_tsv(table)) {
+		buffer_add_char(&table->behind, '\t');
+		buffer_add_weight(&table->behind, value);
+	}
+}
+
 bool table_end_row(struct table *table, struct span name, size_t indent)
 {
 	table->next_column = 0;
 	if (is_tsv(table)) {
-		text_add_printable(&table->output->pending, name);
+		text_add_tsv(&table->output->pending, name);
+		buffer_add(&table->output->pending, buffer_span(&table->behind));
+		table->behind.size = 0;
 		buffer_add_char(&table->output->pending, '\n');
 		return output_drain(table->output);
 	}
@@ -285,6 +295,7 @@ void table_finish(struct table *table, size_t omitted)
 	if (omitted)
 		buffer_printf(&table->cell, "(%zu more; -n 0 shows all)", omitted);
 	table_write_prose(table, &table->cell);
+	buffer_release(&table->behind);
 	ARRAY_RELEASE(table->cells);
 	ARRAY_RELEASE(table->indents);
 	arena_release(&table->arena);

@@ -43,6 +43,7 @@ struct table {
 	size_t next_column;
 	bool has_written;
 	struct buffer cell;
+	struct buffer behind;  /* the cells of this row that follow its name */
 	struct spans cells;    /* held back until their widths are known */
 	ARRAY(size_t) indents; /* of each row's name */
 	struct arena arena;
@@ -66,6 +67,9 @@ void table_add_text(struct table *table, const char *format, ...) PRINTF_LIKE(2,
 void table_add_amount(struct table *table, weight value);
 void table_add_share(struct table *table, weight part, weight whole); /* in percent */
 void table_add_bar(struct table *table, weight value, weight largest);
+
+/* Adds a cell that only TSV has, and that comes after the name. */
+void table_add_amount_behind(struct table *table, weight value);
 
 /*
  * Ends the row with a name, which the text format indents by `indent` columns. Returns false if

@@ -94,7 +94,7 @@ void tree_write_table(const struct profile *profile, struct output *output)
 {
 	struct row_writer writer = { .output = output };
 
-	escape_names(&writer.names, profile, text_add_printable);
+	escape_names(&writer.names, profile, text_add_tsv);
 	tree_visit_rows(profile, write_row, &writer);
 	escaped_names_release(&writer.names);
 }

@@ -142,6 +142,13 @@ def other_ways(name: str) -> list[Job]:
     ]
 
 
+def with_sample_options(program: str, name: str) -> list[Job]:
+    """Each is timed beside the same command without the option."""
+    plain = Peer("without the option", program, f"{program} {name}", their_view="")
+    options = ("--during 0.1..", "--by-thread", "--by-time auto", "--timeline")
+    return [Job(f"{program} {option} {name}", name, plain) for option in options]
+
+
 def jobs() -> list[Job]:
     parse = 'JSON.parse(require("fs").readFileSync("node.cpuprofile", "utf8")).samples.length'
     node = Peer("Node's JSON.parse", "node", f"node -p '{parse}'", our_view=TOTAL)
@@ -153,12 +160,14 @@ def jobs() -> list[Job]:
     xctrace = xctrace._replace(our_view=f"{bare} --scale 0.000001")
     return [
         Job(
-            "jfr2folded --event cpu javac.jfr",
+            "jfr2folded --event cpu --weight=samples javac.jfr",
             "javac.jfr",
             Peer("jfrconv", "jfrconv", jfrconv, f"grep '_\\[.\\] [0-9]*$' | {TOTAL}", TOTAL),
         ),
         *other_ways("javac.jfr"),
         Job("jfr2folded --lines --by-thread javac.jfr", "javac.jfr"),
+        *with_sample_options("jfr2folded", "javac.jfr"),
+        *with_sample_options("perf2folded", "node.perf"),
         Job("cpuprofile2folded node.cpuprofile", "node.cpuprofile", node),
         *other_ways("node.cpuprofile"),
         Job("cpuprofile2folded --weight=time --timeline node.cpuprofile", "node.cpuprofile"),

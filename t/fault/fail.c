@@ -18,6 +18,7 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 static long setting(const char *name)
@@ -60,6 +61,11 @@ ssize_t pread64(int fd, void *buf, size_t nbytes, off64_t offset)
 ssize_t write(int fd, const void *buf, size_t n)
 {
 	return fails("write", fd) ? -1 : syscall(SYS_write, fd, buf, n);
+}
+
+ssize_t writev(int fd, const struct iovec *iovec, int count)
+{
+	return fails("write", fd) ? -1 : syscall(SYS_writev, fd, iovec, count);
 }
 
 int close(int fd)

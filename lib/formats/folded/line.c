@@ -90,6 +90,9 @@ enum folded_line_kind folded_parse_line(struct span text, struct folded_line *li
 		if (!span_has(text, '\r'))
 			return parse_comment(span_after(text, 1), line);
 	} else if (folded_take_number(&line->stack, &line->value)) {
+		/* heaptrack ends every stack so. */
+		while (UNLIKELY(span_chop(&line->stack, SPAN(";"))))
+			line->stack = span_trim_end(line->stack);
 		return FOLDED_STACK;
 	}
 	explain_line(text, error);

@@ -263,7 +263,12 @@ static void split_columns(struct profile *profile)
 		struct stack *stack = profile_stack(profile, i);
 		struct span name = profile_name(profile, stack->frames[stack->depth - 1]);
 
-		if (folded_take_number(&name, &stack->before))
+		if (!folded_take_number(&name, &stack->before))
+			continue;
+		/* The stack ended in `;`. */
+		if (!name.size && stack->depth > 1)
+			stack->depth--;
+		else
 			stack->frames[stack->depth - 1] = interner_add(&profile->names, name);
 	}
 }

@@ -90,8 +90,9 @@ static bool write_block(void *context, unsigned worker, size_t index)
 {
 	struct writing *writing = context;
 
-	(void)index;
-	return output_write(writing->output, buffer_span(&writing->workers[worker].block.text));
+	return output_write_lines(
+		writing->output, buffer_span(&writing->workers[worker].block.text),
+		(index + 1) * writing->stacks_per_block >= profile_line_count(writing->profile));
 }
 
 /* About as many stacks as fill a block of output. */
@@ -111,15 +112,19 @@ static size_t stacks_per_block(const struct profile *profile)
 
 static void write_unit_line(const struct profile *profile, struct output *output)
 {
-	struct buffer first = { 0 };
+	struct buffer first = { 0 }, line = { 0 };
 
 	if (profile_line_count(profile))
 		profile_add_names(profile, profile_line(profile, 0)->frames,
 		                  profile_line(profile, 0)->depth, &first);
 	if (!profile->had_no_input || profile->compares)
-		folded_add_unit_line(&output->pending, &profile->unit, profile->compares,
-		                     buffer_span(&first));
+		folded_add_unit_line(&line, &profile->unit, profile->compares, buffer_span(&first));
+	if (output->is_terminal)
+		output_write_lines(output, buffer_span(&line), false);
+	else
+		buffer_add(&output->pending, buffer_span(&line));
 	buffer_release(&first);
+	buffer_release(&line);
 }
 
 void folded_write(const struct profile *profile, struct output *output)

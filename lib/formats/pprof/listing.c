@@ -47,7 +47,7 @@ void pprof_list_labels(const struct profile *profile, struct output *output)
 	for (size_t i = 0; i < keys.count; i++)
 		tree_children(&tree, keys.items[i], BY_SIZE, &values);
 	for (size_t i = 0; i < values.count && output_drain(output); i++) {
-		text_add_printable(out, profile_name(profile, values.items[i].frame));
+		text_add_tsv(out, profile_name(profile, values.items[i].frame));
 		buffer_add_char(out, '\t');
 		buffer_add_weight(out, values.items[i].total);
 		buffer_add_char(out, '\n');

@@ -90,6 +90,18 @@ static uint32_t last_stack(struct tree_reader *reader)
 	               sink_stack(reader->sink, reader->items.items, reader->items.count);
 }
 
+/* Pyroscope takes a `;` at the end of a stack for one more frame, which has no name. */
+static uint32_t own_stack(struct tree_reader *reader, const struct stored_node *node)
+{
+	bool is_stray = !node->name.size && reader->levels.count > 1;
+	uint32_t stack;
+
+	reader->levels.count -= is_stray;
+	stack = last_stack(reader);
+	reader->levels.count += is_stray;
+	return stack;
+}
+
 /* Most nodes have one child and no weight, and so need no stack of their own. */
 static void add_node(struct tree_reader *reader, const struct stored_node *node)
 {
@@ -105,8 +117,8 @@ static void add_node(struct tree_reader *reader, const struct stored_node *node)
 	}
 	ARRAY_PUSH(reader->levels, level);
 	if (node->self)
-		sink_add(sink,
-		         (struct sample){ last_stack(reader), 0, NO_TIME, WEIGHT(node->self) });
+		sink_add(sink, (struct sample){ own_stack(reader, node), 0, NO_TIME,
+		                                WEIGHT(node->self) });
 	else if (node->children > 1)
 		last_stack(reader);
 	while (reader->levels.count && !ARRAY_LAST(reader->levels).unread)
