@@ -123,8 +123,8 @@ int main(int argc, char **argv)
 		CLI_FLAG('q', "quiet", &quiet, "answer by exit status alone"),
 		CLI_END,
 	};
-	struct cli *cli = comparison.cli = cli_start_reading(
-		&about, options, &comparison.options.plan, TO_COMPARE, argc, argv);
+	struct cli *cli = cli_start_reading(&about, options, &comparison.options.plan, TO_COMPARE,
+	                                    argc, argv);
 
 	if (threshold < 0 || threshold > WEIGHT(1))
 		cli_usage(cli, "--threshold needs a number from 0 to 1");
@@ -137,6 +137,7 @@ int main(int argc, char **argv)
 		cli_add_operand(cli, "-");
 	if (!comparison.options.ignored.count)
 		ARRAY_PUSH(comparison.options.ignored, "runtime.");
+	comparison.cli = cli;
 	comparison.options.by = by;
 	comparison.threshold = weight_to_double(threshold);
 	compare_all(&comparison);

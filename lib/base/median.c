@@ -5,7 +5,7 @@
 /* Quickselect. The pivots differ between runs, so that no input can be made slow. */
 double select_rank(double *values, size_t count, size_t rank)
 {
-	for (size_t low = 0, high = count;;) {
+	for (size_t low = 0, high = count; low < high;) {
 		double pivot =
 			values[low + hash_words(hash_seed | 1, low << 32 | high) % (high - low)];
 		size_t below = low, above = high;
@@ -25,8 +25,9 @@ double select_rank(double *values, size_t count, size_t rank)
 			at++;
 		}
 		if (rank >= below && rank < above)
-			return pivot;
+			break;
 		high = rank < below ? below : high;
 		low = rank < below ? low : above;
 	}
+	return values[rank];
 }

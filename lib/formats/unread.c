@@ -71,11 +71,15 @@ static bool enter(struct span *bytes, char number)
 /* ProfilesData holds ResourceProfiles, which start with attributes or with ScopeProfiles. */
 static bool is_otlp(struct span head)
 {
+	int depth = 0;
+
 	if (span_all(span_head(head, 64), is_text) || !enter(&head, 1))
 		return false;
 	span_skip(&head, SPAN("\n\0"));
-	if (enter(&head, 1))
-		return enter(&head, 1) && enter(&head, 1);
+	while (depth < 3 && enter(&head, 1))
+		depth++;
+	if (depth)
+		return depth == 3;
 	return enter(&head, 2) && (enter(&head, 1) || enter(&head, 2));
 }
 

@@ -31,6 +31,7 @@ enum json_type {
 #define JSON_ITEM SPAN("*")
 
 /* The rows of one parent must be together. Where several have one key, the value's type decides. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): a row reads best in this order. */
 struct json_path {
 	uint8_t parent;
 	struct span key;

@@ -83,7 +83,7 @@ static void threads_add_up(void)
 	struct buffer *text = random_recording(), *parts = new_text();
 
 	check_sum(text, read_with(text, (struct sample_options){ .by_thread = true }, 1));
-	for (char digit = '1'; digit < '1' + THREADS; digit++)
+	for (char digit = '1'; digit < (char)('1' + THREADS); digit++)
 		buffer_add(parts,
 		           buffer_span(read_with(text,
 		                                 (struct sample_options){

@@ -160,7 +160,8 @@ static bool load_dump(struct parser *parser, struct input *input, uint64_t *line
 
 const struct format stackprof_format = {
 	.probe = &stackprof_probe,
-	.defaults = &(const struct stackprof_options){ .rules = { CLEAN_AUTO, CLEAN_AUTO } },
+	.defaults = &(
+		const struct stackprof_options){ .rules = { .gc = CLEAN_AUTO, .io = CLEAN_AUTO } },
 	.whole = &(const struct file_format){ .load = load_dump },
 	.knows = KNOWS_TIME | KNOWS_ORDER | KNOWS_LINE,
 };
