@@ -17,7 +17,7 @@
 #include "cli/progress.h"
 #include "io/temporary.h"
 
-#define MOST_GROUPS 4
+#define MOST_GROUPS 5
 #define USUAL_COLUMNS 80
 #define TINY_INPUT (16 * KIB)
 /* Each thread has a stack, buffers, and its own table of names. */

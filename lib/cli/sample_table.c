@@ -6,7 +6,7 @@
 
 /* Beside the KNOWS_ bits, what a program must offer for an option to be of use. */
 enum {
-	HAS_WEIGHTS = KNOWS_ALL + 1,
+	HAS_WEIGHTS = KNOWS_ADDRESS << 1,
 	HAS_TYPES = HAS_WEIGHTS << 1,
 	HAS_FILE_ROOTS = HAS_TYPES << 1,
 };
@@ -128,9 +128,23 @@ struct cli *cli_start_reading(const struct about *about, const struct cli_option
 {
 	struct cli_option samples[MOST_SAMPLE_OPTIONS + 1] = { 0 };
 	const struct cli_option names[] = { CLI_NAME_OPTIONS(&plan->names), CLI_END };
-	const struct option_group groups[] = { { "Samples (foldutils-samples(7))", samples },
-		                               { "Names (foldutils-names(7))", names },
-		                               { 0 } };
+	const struct cli_option addresses[] = {
+		CLI_FLAG(0, "no-inline", &plan->samples.no_inline, "leave out inlined functions"),
+		CLI_TEXT(0, "symfs", &plan->samples.symfs, "DIR",
+		         "look for binaries and symbols below DIR, and nowhere else"),
+		CLI_TEXT(0, "kallsyms", &plan->samples.kallsyms, "FILE",
+		         "take the kernel's symbols from FILE"),
+		CLI_END,
+	};
+	bool reads_addresses =
+		plan->others || (plan->format->twin && plan->format->twin->knows & KNOWS_ADDRESS);
+	const struct option_group groups[] = {
+		{ "Samples (foldutils-samples(7))", samples },
+		{ "Names (foldutils-names(7))", names },
+		{ reads_addresses ? "perf.data (foldutils-perf-data(7))" : NULL,
+		  reads_addresses ? addresses : NULL },
+		{ 0 },
+	};
 	struct thread_filter *filter = &plan->samples.only_thread;
 	struct cli *cli;
 

@@ -242,6 +242,11 @@ uint64_t input_known_size(const struct input *input)
 	return !input->codec && input->size > 0 ? (uint64_t)input->size : 0;
 }
 
+int input_descriptor(const struct input *input)
+{
+	return input->fd;
+}
+
 uint64_t input_member_end(struct input *input, uint64_t offset)
 {
 	for (; input->members_passed < input->member_ends.count; input->members_passed++)

@@ -33,6 +33,9 @@ uint64_t input_known_size(const struct input *input);
 /* True for a pipe, or anything else that is no regular file. */
 bool input_is_pipe(const struct input *input);
 
+/* The file that it reads, which it keeps. */
+int input_descriptor(const struct input *input);
+
 /* Reads `size` bytes. `*got` is less only at the end. */
 MUST_CHECK bool input_read(struct input *input, char *into, size_t size, size_t *got,
                            struct error *error);

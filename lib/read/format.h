@@ -27,6 +27,8 @@ struct chunked_format {
 
 	/* Parses `parser->chunk`, and returns how much it used, which matters if it is open. */
 	size_t (*parse)(struct parser *parser);
+	/* May be NULL. Called on each worker after its last chunk of a file. It may add samples. */
+	void (*leave_file)(struct parser *parser);
 	/* May be NULL. Called once all of a file has been parsed. */
 	void (*finish_file)(struct parser *parser);
 	/* May be NULL. Called when the profile is emptied, and at the end; leaves zeros. */
@@ -67,7 +69,8 @@ struct format {
 	const void *defaults;                 /* its options, if the plan gives none */
 	const struct chunked_format *chunked; /* either this, */
 	const struct file_format *whole;      /* or this */
-	const struct event_rules *events;     /* NULL if a file holds only one thing */
+	const struct format *twin; /* another form of the same input and options; may be NULL */
+	const struct event_rules *events; /* NULL if a file holds only one thing */
 
 	/* The KNOWS_ bits that its files can have. The driver refuses options that need more. */
 	unsigned knows;

@@ -14,6 +14,9 @@ bool sample_options_check(const struct sample_options *options, unsigned knows, 
 		{ options->only_thread.source != NULL, KNOWS_THREAD, "threads", "--only-thread" },
 		{ options->by_thread, KNOWS_THREAD, "threads", "--by-thread" },
 		{ options->lines, KNOWS_LINE, "source lines", "--lines" },
+		{ options->no_inline, KNOWS_ADDRESS, "addresses to look up", "--no-inline" },
+		{ options->symfs != NULL, KNOWS_ADDRESS, "addresses to look up", "--symfs" },
+		{ options->kallsyms != NULL, KNOWS_ADDRESS, "addresses to look up", "--kallsyms" },
 	};
 
 	for (size_t i = 0; i < LENGTH(questions); i++)

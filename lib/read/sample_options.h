@@ -12,6 +12,7 @@ enum {
 	KNOWS_THREAD = 4,
 	KNOWS_LINE = 8,
 	KNOWS_ALL = 15,
+	KNOWS_ADDRESS = 16, /* its frames are yet to be named */
 };
 
 /* Times are in nanoseconds from the start of the file, and within this of it. */
@@ -40,7 +41,9 @@ struct sample_options {
 	int64_t step; /* of --by-time, in nanoseconds; or STEP_AUTO, or 0 for no slices */
 	bool by_thread, label_files, lines, timeline;
 	enum weighing weight;
-	struct string_list types; /* events, sample types or maps; empty for the default */
+	struct string_list types;     /* events, sample types or maps; empty for the default */
+	const char *symfs, *kallsyms; /* where the names of addresses are; both may be NULL */
+	bool no_inline;
 };
 
 static inline bool needs_times(const struct sample_options *options)

@@ -30,6 +30,8 @@ static const struct format *format_with(const struct read_plan *plan, const stru
 {
 	if (plan->format && plan->format->probe == probe)
 		return plan->format;
+	if (plan->format && plan->format->twin && plan->format->twin->probe == probe)
+		return plan->format->twin;
 	for (const struct format *const *other = plan->others; other && *other; other++)
 		if ((*other)->probe == probe)
 			return *other;
@@ -109,8 +111,9 @@ bool source_open(struct parser *parser, const struct read_plan *plan)
 	    !input_verify(input, &parser->error))
 		return source_abandon(parser, 0);
 	source->format = entry_of(parser)->format = format;
-	source->options =
-		format == plan->format && plan->options ? plan->options : format->defaults;
+	source->options = plan->options && (format == plan->format || format == plan->format->twin)
+	                          ? plan->options
+	                          : format->defaults;
 	source->state = format->chunked ? memory_zeroed(1, format->chunked->file_state_size) : NULL;
 	source_attach(source, parser);
 	return true;
