@@ -1,0 +1,75 @@
+#include "native/kallsyms.h"
+
+#include "native/hex.h"
+
+/* How far the last symbol of a module may reach. */
+#define LONGEST_FUNCTION (64 * KIB)
+
+/* Of several names for an address perf shows the last, as the kernel has no sizes to choose by. */
+static void add_symbol(struct symbols *symbols, uint64_t address, const char *name)
+{
+	if (symbols->count && ARRAY_LAST(*symbols).start == address)
+		symbols->count--;
+	ARRAY_PUSH(*symbols, (struct symbol){ .start = address,
+	                                      .end = address + MIN(LONGEST_FUNCTION, ~address),
+	                                      .name = name });
+}
+
+/* Reads a line such as `ffffffffc0a01230 t xfs_read\t[xfs]`, and ends the name with a NUL. */
+static void read_line(struct kallsyms *kallsyms, struct span line)
+{
+	uint64_t address;
+	bool has_address = take_hex(&line, &address) && address;
+	struct span type = span_take_word(&line), name = span_take_word(&line);
+	struct span module = span_trim(line);
+	uint32_t index = 0;
+
+	kallsyms->is_hidden |= !has_address && name.size;
+	if (!has_address || type.size != 1 || !name.size)
+		return;
+	if (span_skip(&module, SPAN("[")) && span_chop(&module, SPAN("]")))
+		index = interner_add(&kallsyms->modules, module);
+	else if (span_equal(name, SPAN("_text")))
+		kallsyms->text_start = address;
+	else if (span_equal(name, SPAN("_stext")))
+		kallsyms->stext_start = address;
+	if (index == kallsyms->symbols.count)
+		ARRAY_PUSH(kallsyms->symbols, (struct symbols){ 0 });
+	if (((type.data[0] | 0x20) != 't' && (type.data[0] | 0x20) != 'w') || name.data[0] == '$')
+		return;
+	/* The padding before a function stands for it when an interrupt comes at its first byte. */
+	if (!span_skip(&name, SPAN("__pfx_")))
+		span_skip(&name, SPAN("__cfi_"));
+	kallsyms->text.data[span_end(name) - kallsyms->text.data] = '\0';
+	add_symbol(&kallsyms->symbols.items[index], address, name.data);
+}
+
+void kallsyms_parse(struct kallsyms *kallsyms)
+{
+	interner_add(&kallsyms->modules, SPAN(""));
+	ARRAY_PUSH(kallsyms->symbols, (struct symbols){ 0 });
+	buffer_add_char(&kallsyms->text, '\n');
+	for (struct span rest = buffer_span(&kallsyms->text); rest.size;)
+		read_line(kallsyms, span_take_line(&rest));
+	for (size_t i = 0; i < kallsyms->symbols.count; i++)
+		symbols_sort(&kallsyms->symbols.items[i]);
+	kallsyms->is_hidden &= !kallsyms->symbols.items[0].count;
+}
+
+const struct symbols *kallsyms_of(const struct kallsyms *kallsyms, struct span module)
+{
+	uint32_t index = interner_find(&kallsyms->modules, module);
+
+	return index != NO_ID && kallsyms->symbols.items[index].count
+	               ? &kallsyms->symbols.items[index]
+	               : NULL;
+}
+
+void kallsyms_release(struct kallsyms *kallsyms)
+{
+	for (size_t i = 0; i < kallsyms->symbols.count; i++)
+		ARRAY_RELEASE(kallsyms->symbols.items[i]);
+	ARRAY_RELEASE(kallsyms->symbols);
+	interner_release(&kallsyms->modules);
+	buffer_release(&kallsyms->text);
+}
