@@ -9,9 +9,12 @@ PROTOC_C ?= protoc-c
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 LANGUAGE = -std=c11 -pthread $(WARNINGS) -Ilib -isystem $(BUILD)/generated \
 	-D_GNU_SOURCE -D_DARWIN_C_SOURCE -D__EXTENSIONS__ -D_FILE_OFFSET_BITS=64 \
-	-DFOLDUTILS_VERSION='"$(VERSION)"' $(if $(ISAL),-DHAVE_ISAL)
+	-DFOLDUTILS_VERSION='"$(VERSION)"' $(if $(ISAL),-DHAVE_ISAL) $(if $(LIBDW),-DHAVE_LIBDW)
+has_headers = $(shell $(CC) $(CPPFLAGS) -E $(1:%=-include %) -x c /dev/null >/dev/null 2>&1 && echo yes)
 # Gzip is read with ISA-L if it is installed, and otherwise with zlib. `make ISAL=` forces zlib.
-ISAL = $(eval ISAL := $$(shell $(CC) $(CPPFLAGS) -E -include isa-l/igzip_lib.h -x c /dev/null >/dev/null 2>&1 && echo yes))$(ISAL)
+ISAL = $(eval ISAL := $$(call has_headers,isa-l/igzip_lib.h))$(ISAL)
+# perf.data is read if these libraries are installed. `make LIBDW=` builds without them.
+LIBDW = $(eval LIBDW := $$(call has_headers,elfutils/libdw.h libiberty/demangle.h lzma.h))$(LIBDW)
 COMPILE = $(CC) $(LANGUAGE) $(CPPFLAGS) $(CFLAGS)
 LINK = $(CC) -pthread $(CFLAGS) $(LDFLAGS)
 DEPS = CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' PROTOC_C='$(PROTOC_C)' contrib/packaging/deps
@@ -20,7 +23,9 @@ PROGRAMS := $(basename $(notdir $(wildcard cmd/*.c)))
 BINARIES := $(PROGRAMS:%=$(BUILD)/bin/%)
 WRAPPERS := $(notdir $(wildcard contrib/bin/*))
 LIBRARY := $(BUILD)/libfolded.a
-OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard lib/*/*.c lib/*/*/*.c)) $(BUILD)/generated/profile.pb-c.o
+NEEDS_LIBDW := lib/native/% lib/formats/perf/data/%
+SOURCES := $(filter-out $(if $(LIBDW),,$(NEEDS_LIBDW)),$(wildcard lib/*/*.c lib/*/*/*.c lib/*/*/*/*.c))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/generated/profile.pb-c.o
 PAGE_PARTS := $(notdir $(wildcard lib/report/flame/*.css lib/report/flame/*.js))
 GENERATED := $(addprefix $(BUILD)/generated/,profile.pb-c.h $(PAGE_PARTS:%=%.inc))
 WITH_PROGRAMS = PATH='$(abspath $(BUILD))/bin:$(CURDIR)/contrib/bin':"$$PATH"
@@ -80,7 +85,7 @@ ONLY_NEEDED := $(if $(filter Darwin,$(shell uname -s)),-dead_strip_dylibs,--as-n
 # Many programs call these, so they are linked in where there is an archive. `make STATIC=` never does.
 STATIC ?= zstd deflate z protobuf-c pcre2-8
 library = $(or $(if $(filter $(1),$(STATIC)),$(wildcard $(shell $(CC) -print-file-name=lib$(1).a))),-l$(1))
-LIBRARIES = -Wl,$(ONLY_NEEDED) $(foreach name,protobuf-c deflate yajl expat pcre2-8 zstd $(if $(ISAL),isal) z m,$(call library,$(name)))
+LIBRARIES = -Wl,$(ONLY_NEEDED) $(foreach name,$(if $(LIBDW),dw elf iberty lzma) protobuf-c deflate yajl expat pcre2-8 zstd $(if $(ISAL),isal) z m,$(call library,$(name)))
 
 $(BUILD)/bin/%: $(BUILD)/cmd/%.o $(LIBRARY)
 	@mkdir -p $(@D)
@@ -95,4 +100,4 @@ clean: ## remove all that was made
 	rm -rf $(BUILD)
 
 include contrib/packaging/install.mk t/tests.mk
--include $(wildcard $(BUILD)/cmd/*.d $(BUILD)/lib/*/*.d $(BUILD)/lib/*/*/*.d $(BUILD)/t/*/*.d)
+-include $(wildcard $(BUILD)/cmd/*.d $(OBJECTS:.o=.d) $(BUILD)/t/*/*.d)

@@ -1,11 +1,11 @@
-/* perf2folded: collapse the samples that perf script prints. */
+/* perf2folded: collapse the samples that perf recorded. */
 #include "cli/profiles.h"
 #include "formats/perf/perf.h"
 
 static const struct about about = {
 	.name = "perf2folded",
-	.summary = "Turn the output of perf script into folded stacks.",
-	.example = "perf script | perf2folded --kernel | folded2svg -o cpu.svg",
+	.summary = "Turn perf.data, or the output of perf script, into folded stacks.",
+	.example = "perf2folded --kernel perf.data | folded2svg -o cpu.svg",
 };
 
 int main(int argc, char **argv)

@@ -6,7 +6,7 @@ FUZZ_TARGETS := $(basename $(notdir $(wildcard t/fuzz/*.c)))
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all
 BATS = BUILD='$(abspath $(BUILD))' $(WITH_PROGRAMS) bats
 
-C_FILES = $(wildcard cmd/*.c lib/*/*.[ch] lib/*/*/*.[ch] t/*/*.[ch])
+C_FILES = $(wildcard cmd/*.c lib/*/*.[ch] lib/*/*/*.[ch] lib/*/*/*/*.[ch] t/*/*.[ch])
 SHELL_FILES = $(shell grep -rlE '^.!(/bin/sh|/usr/bin/env (bash|bats))' .ci contrib t) $(wildcard t/*.bash t/*/*.bash)
 PYTHON_FILES = $(wildcard contrib/*/*.py t/*/*.py)
 
@@ -64,7 +64,7 @@ fuzz: needs-fuzz ## fuzz each parser for FUZZ_SECONDS
 check-fuzz: ## run the fuzz targets on their seeds only
 	$(MAKE) fuzz FUZZ_SECONDS=0
 
-$(BUILD)/lint/%.ok: %.c .clang-tidy $(wildcard lib/*/*.h lib/*/*/*.h t/*/*.h) | $(GENERATED) needs-lint
+$(BUILD)/lint/%.ok: %.c .clang-tidy $(wildcard lib/*/*.h lib/*/*/*.h lib/*/*/*/*.h t/*/*.h) | $(GENERATED) needs-lint
 	@mkdir -p $(@D)
 	@echo 'lint $<'
 	@$(COMPILE) -Werror -c -o $@ $<

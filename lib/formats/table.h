@@ -8,6 +8,7 @@
 /* Where two probes are equally sure, the earlier row wins. Folded text must come first. */
 #define FORMATS(ROW)                                                                               \
 	ROW(folded)                                                                                \
+	ROW(perf_data)                                                                             \
 	ROW(jfr)                                                                                   \
 	ROW(pprof)                                                                                 \
 	ROW(pyroscope)                                                                             \

@@ -90,6 +90,15 @@ static int list_directory(struct walk *walk, const char *path)
 	return cause;
 }
 
+/* A recording that is a directory is matched by its own name, unless the user gave that. */
+static void enter(struct walk *walk, struct path path, bool is_top)
+{
+	path.is_bundle = is_perf_bundle(path.name, &path.size);
+	if (path.is_bundle ? is_top || matches(&walk->paths->matches, strrchr(path.name, '/') + 1)
+	                   : (path.failure = list_directory(walk, path.name)) != 0)
+		ARRAY_PUSH(walk->paths->list, path);
+}
+
 static bool accept_no_files(const struct walk *walk, const char *top, struct error *error)
 {
 	const struct paths *paths = walk->paths;
@@ -126,8 +135,9 @@ static bool add_directory(struct paths *paths, const char *top, struct error *er
 				error,
 				"%s: the output is inside the directory %s, so each run would count the one before; write it elsewhere, or leave it out with --match",
 				entry.path.name, top);
-		else if (!entry.is_directory ||
-		         (entry.path.failure = list_directory(&walk, entry.path.name)))
+		else if (entry.is_directory)
+			enter(&walk, entry.path, entry.path.name == top);
+		else
 			ARRAY_PUSH(paths->list, entry.path);
 	}
 	ARRAY_RELEASE(walk.waiting);
@@ -164,8 +174,17 @@ uint64_t files_size(struct files files)
 
 struct input *path_open(const struct path *path, struct error *error)
 {
-	if (!path->failure)
+	struct buffer header = { 0 };
+	struct input *input;
+
+	if (path->failure) {
+		fail_system(error, path->failure);
+		return NULL;
+	}
+	if (!path->is_bundle)
 		return input_open(path->name, error);
-	fail_system(error, path->failure);
-	return NULL;
+	buffer_printf(&header, "%s" PERF_HEADER_FILE, path->name);
+	input = input_open(buffer_string(&header), error);
+	buffer_release(&header);
+	return input;
 }

@@ -12,6 +12,7 @@ struct path {
 	const char *name;
 	uint64_t size;  /* when it was listed; 0 for anything but a regular file */
 	bool is_stream; /* it is no regular file, and so can be read only once */
+	bool is_bundle; /* it is a directory that holds one recording of perf */
 	int failure;    /* an errno value, if the walk could not read this part of a directory */
 };
 
@@ -34,7 +35,8 @@ struct paths {
 /*
  * Adds `operand`, which is borrowed, if it is "-" or a file. For a directory, adds the matching
  * files below it in byte order, without empty files, dot files and links to directories; finding
- * none is an error. Whatever cannot be read is listed too, and fails when it is opened.
+ * none is an error. A directory that is one recording counts as a file. Whatever cannot be read is
+ * listed too, and fails when it is opened.
  */
 MUST_CHECK bool paths_add(struct paths *paths, const char *operand, struct error *error);
 

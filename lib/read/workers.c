@@ -318,6 +318,19 @@ static bool take_work(const struct reading *reading, struct worker *worker)
 	return !task->is_exhausted;
 }
 
+static void leave_file(const struct reading *reading, struct worker *worker)
+{
+	struct parser *parser = &worker->parser;
+	const struct format *format = parser->source->format;
+
+	if (!format || !format->chunked || !format->chunked->leave_file)
+		return;
+	parser->state = state_of(&worker->states, parser->source, format->chunked->state_size);
+	start_samples(reading, parser, NULL);
+	format->chunked->leave_file(parser);
+	end_samples(parser);
+}
+
 static void offer_to_spill(const struct reading *reading, struct worker *worker)
 {
 	const struct read_plan *plan = reading->plan;
@@ -358,8 +371,10 @@ static bool step(struct reading *reading, unsigned index)
 		task->is_exhausted = true;
 		pthread_mutex_unlock(&task->mutex);
 	}
-	if (task->is_exhausted)
+	if (task->is_exhausted) {
+		leave_file(reading, worker);
 		leave_task(reading, index);
+	}
 	return true;
 }
 

@@ -9,6 +9,14 @@
 struct frame perf_frame_parts(const struct perf_frame *frame, const struct perf_options *options,
                               struct buffer *room);
 
+/* False if stacks get no command name, or the thread's name takes its place. */
+static inline bool perf_wants_root(const struct parser *parser)
+{
+	const struct perf_options *options = parser->options;
+
+	return !options->no_comm && !parser->sink.options->by_thread;
+}
+
 /* Both replace the contents of `name`. An id that is not known is empty. */
 void perf_name_root(struct buffer *name, struct span comm, struct span pid, struct span tid,
                     const struct perf_options *options);

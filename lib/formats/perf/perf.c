@@ -82,15 +82,13 @@ static void read_source(struct perf *perf, struct span line)
 		perf->own_source = line;
 }
 
-/* Adds the command name to the frames, unless the thread's name takes its place. */
 static void add_root(const struct perf *perf)
 {
 	const struct perf_options *options = perf->options;
 	const struct perf_header *header = &perf->header;
 	struct perf_state *state = perf->state;
 
-	if (options->no_comm || perf->parser->sink.options->by_thread ||
-	    !(header->comm.size || options->pid || options->tid))
+	if (!perf_wants_root(perf->parser) || !(header->comm.size || options->pid || options->tid))
 		return;
 	if (options->pid && !options->tid && !header->pid.size)
 		parser_note(perf->parser, perf->start, NO_PID_WARNING, 0);
@@ -472,6 +470,7 @@ const struct format perf_format = {
 	.probe = &perf_probe,
 	.defaults = &(const struct perf_options){ 0 },
 	.chunked = &perf_chunks,
+	.twin = &perf_data_format,
 	.events = &perf_events,
 	.knows = KNOWS_ALL,
 	.remedy = "print it with perf script -F +time,+tid,+srcline",

@@ -59,8 +59,6 @@ static struct guess test_perf(struct span head)
 {
 	enum match best = MATCH_NO, header_match = span_has(head, '`') ? MATCH_MAYBE : MATCH_SURE;
 
-	if (span_starts(head, SPAN("PERFILE2")))
-		return REFUSE("this is perf.data; read it with perf script | perf2folded");
 	span_skip(&head, UTF8_BOM);
 	/* The comments of --header may fill the head. */
 	if (span_starts(head, SPAN("# ==")) &&
