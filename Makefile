@@ -50,7 +50,7 @@ GROUPS_bench := bench
 GROUPS_deb := deb
 
 deps: ## install missing packages, on Debian or Ubuntu
-	@$(DEPS) install build fast manual check $(foreach goal,$(MAKECMDGOALS),$(GROUPS_$(goal)))
+	@$(DEPS) install build fast native manual check $(foreach goal,$(MAKECMDGOALS),$(GROUPS_$(goal)))
 
 needs-%: FORCE | $(filter deps,$(MAKECMDGOALS))
 	@$(DEPS) check $*
@@ -83,9 +83,9 @@ $(LIBRARY): $(OBJECTS)
 # Each program loads only the libraries that it calls, since under xargs that is much of its time.
 ONLY_NEEDED := $(if $(filter Darwin,$(shell uname -s)),-dead_strip_dylibs,--as-needed)
 # Many programs call these, so they are linked in where there is an archive. `make STATIC=` never does.
-STATIC ?= zstd deflate z protobuf-c pcre2-8
+STATIC ?= zstd deflate z protobuf-c pcre2-8 lzma
 library = $(or $(if $(filter $(1),$(STATIC)),$(wildcard $(shell $(CC) -print-file-name=lib$(1).a))),-l$(1))
-LIBRARIES = -Wl,$(ONLY_NEEDED) $(foreach name,$(if $(LIBDW),dw elf iberty lzma) protobuf-c deflate yajl expat pcre2-8 zstd $(if $(ISAL),isal) z m,$(call library,$(name)))
+LIBRARIES = -Wl,$(ONLY_NEEDED) $(foreach name,$(if $(LIBDW),iberty lzma dl) protobuf-c deflate yajl expat pcre2-8 zstd $(if $(ISAL),isal) z m,$(call library,$(name)))
 
 $(BUILD)/bin/%: $(BUILD)/cmd/%.o $(LIBRARY)
 	@mkdir -p $(@D)

@@ -47,7 +47,7 @@ struct binary *binary_new(struct elf_file *file, const char *path, const char *r
 		                   .names.mutex = PTHREAD_MUTEX_INITIALIZER,
 		                   .rules.mutex = PTHREAD_MUTEX_INITIALIZER };
 	buffer_add_bytes(&binary->path, path, strlen(path) + 1);
-	for (int i = 0; gelf_getphdr(file->elf, i, &segment); i++) {
+	for (int i = 0; libdw.gelf_getphdr(file->elf, i, &segment); i++) {
 		if (segment.p_type == PT_LOAD && segment.p_flags & PF_X)
 			ARRAY_PUSH(binary->segments, segment);
 	}
@@ -121,7 +121,7 @@ struct unwind_rule binary_unwind_rule(struct binary *binary, uint64_t offset)
 	pthread_mutex_unlock(&binary->rules.mutex);
 	if (!is_found && is_in_plt(binary, address))
 		return rule_at_entry(architecture);
-	if (!is_found && address - binary->file.header.e_entry < ENTRY_CODE_SIZE)
+	if (address - binary->file.header.e_entry < (is_found ? 1 : ENTRY_CODE_SIZE))
 		return (struct unwind_rule){ .is_known = true,
 			                     .return_address.kind = PLACE_UNDEFINED };
 	return rule;

@@ -13,7 +13,7 @@ struct operations {
 void call_frames_read_eh_frame(struct call_frames *frames)
 {
 	if ((frames->architecture = architecture_of(frames->file.header.e_machine)))
-		frames->table = dwarf_getcfi_elf(frames->file.elf);
+		frames->table = libdw.dwarf_getcfi_elf(frames->file.elf);
 }
 
 void call_frames_read_debug_frame(struct call_frames *frames)
@@ -22,7 +22,7 @@ void call_frames_read_debug_frame(struct call_frames *frames)
 
 	if ((frames->architecture = architecture_of(frames->file.header.e_machine)) &&
 	    (frames->dwarf = elf_file_open_dwarf(&frames->file, parts)))
-		frames->table = dwarf_getcfi(frames->dwarf);
+		frames->table = libdw.dwarf_getcfi(frames->dwarf);
 }
 
 static bool fits(uint64_t offset)
@@ -55,7 +55,7 @@ static bool place_cfa(Dwarf_Frame *frame, struct operations *all, struct place *
 	Dwarf_Op *list;
 	size_t count;
 
-	if (dwarf_frame_cfa(frame, &list, &count) != 0 || !count)
+	if (libdw.dwarf_frame_cfa(frame, &list, &count) != 0 || !count)
 		return false;
 	*place = count == 1 && list->atom == DW_OP_bregx && fits(list->number2)
 	                 ? in_register(list->number, list->number2)
@@ -69,7 +69,7 @@ static bool place_register(Dwarf_Frame *frame, int number, struct operations *al
 	Dwarf_Op room[3], *list;
 	size_t count;
 
-	if (dwarf_frame_register(frame, number, room, &list, &count) != 0)
+	if (libdw.dwarf_frame_register(frame, number, room, &list, &count) != 0)
 		return false;
 	if (!count)
 		*place = (struct place){ .kind = list ? PLACE_UNDEFINED : PLACE_UNCHANGED };
@@ -86,7 +86,7 @@ static bool place_register(Dwarf_Frame *frame, int number, struct operations *al
 static bool convert(struct call_frames *frames, Dwarf_Frame *frame, struct unwind_rule *rule)
 {
 	const struct architecture *architecture = frames->architecture;
-	int column = dwarf_frame_info(frame, NULL, NULL, &rule->is_signal_frame);
+	int column = libdw.dwarf_frame_info(frame, NULL, NULL, &rule->is_signal_frame);
 	struct operations all;
 
 	all.count = 0;
@@ -110,7 +110,7 @@ bool call_frames_find(struct call_frames *frames, uint64_t address, struct unwin
 	Dwarf_Frame *frame;
 
 	*rule = (struct unwind_rule){ 0 };
-	if (!frames->table || dwarf_cfi_addrframe(frames->table, address, &frame) != 0)
+	if (!frames->table || libdw.dwarf_cfi_addrframe(frames->table, address, &frame) != 0)
 		return false;
 	rule->is_known = convert(frames, frame, rule);
 	free(frame);
@@ -132,9 +132,9 @@ struct unwind_rule rule_at_entry(const struct architecture *architecture)
 void call_frames_release(struct call_frames *frames)
 {
 	if (frames->dwarf)
-		(void)dwarf_end(frames->dwarf);
+		(void)libdw.dwarf_end(frames->dwarf);
 	else if (frames->table)
-		(void)dwarf_cfi_end(frames->table);
+		(void)libdw.dwarf_cfi_end(frames->table);
 	arena_release(&frames->expressions);
 	elf_file_close(&frames->file);
 }

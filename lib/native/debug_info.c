@@ -1,10 +1,10 @@
 #include "native/debug_info.h"
 
 #include <dwarf.h>
-#include <sys/stat.h>
 
 #include "base/interner.h"
 #include "native/locate.h"
+#include "native/regular_file.h"
 #include "native/symbols.h"
 
 /* Stepping past an entry may read all that is below it, so deep nesting takes quadratic time. */
@@ -75,10 +75,10 @@ static Dwarf_Die *walk_next(struct walk *walk, bool enters)
 {
 	Dwarf_Die *die = &walk->path[walk->depth];
 
-	if (enters && walk->depth + 1 < DEEPEST_ENTRY && dwarf_child(die, die + 1) == 0)
+	if (enters && walk->depth + 1 < DEEPEST_ENTRY && libdw.dwarf_child(die, die + 1) == 0)
 		return &walk->path[++walk->depth];
 	for (; walk->depth; walk->depth--, die--)
-		if (dwarf_siblingof(die, die) == 0)
+		if (libdw.dwarf_siblingof(die, die) == 0)
 			return die;
 	return NULL;
 }
@@ -90,7 +90,7 @@ static bool add_extents(const struct debug_info *info, Dwarf_Die *die, size_t in
 	size_t before = extents->count;
 	Dwarf_Addr base, start, end;
 
-	for (ptrdiff_t at = 0; (at = dwarf_ranges(die, at, &base, &start, &end)) > 0;)
+	for (ptrdiff_t at = 0; (at = libdw.dwarf_ranges(die, at, &base, &start, &end)) > 0;)
 		if (start >= info->code_start && start < end)
 			ARRAY_PUSH(*extents, (struct extent){ start, end, (uint32_t)index });
 	return extents->count > before;
@@ -118,7 +118,8 @@ static void list_units(struct debug_info *info)
 	Dwarf_CU *handle = NULL;
 	struct compile_unit unit = { 0 };
 
-	while (dwarf_get_units(info->dwarf, handle, &handle, NULL, NULL, &unit.die, NULL) == 0)
+	while (libdw.dwarf_get_units(info->dwarf, handle, &handle, NULL, NULL, &unit.die, NULL) ==
+	       0)
 		if (unit.die.addr &&
 		    add_extents(info, &unit.die, info->units.count, &info->unit_extents))
 			ARRAY_PUSH(info->units, unit);
@@ -129,7 +130,7 @@ static const char *text_of(Dwarf_Die *die, unsigned name)
 {
 	Dwarf_Attribute attribute;
 
-	return dwarf_formstring(dwarf_attr_integrate(die, name, &attribute));
+	return libdw.dwarf_formstring(libdw.dwarf_attr_integrate(die, name, &attribute));
 }
 
 static uint64_t number_of(Dwarf_Die *die, unsigned name)
@@ -137,7 +138,8 @@ static uint64_t number_of(Dwarf_Die *die, unsigned name)
 	Dwarf_Attribute attribute;
 	Dwarf_Word number;
 
-	return dwarf_formudata(dwarf_attr(die, name, &attribute), &number) == 0 ? number : 0;
+	return libdw.dwarf_formudata(libdw.dwarf_attr(die, name, &attribute), &number) == 0 ? number
+	                                                                                    : 0;
 }
 
 /* A path that the unit gives, from the directory that it was compiled in. */
@@ -159,18 +161,16 @@ static Dwarf_Die top_entry(struct debug_info *info, struct compile_unit *unit)
 {
 	Dwarf_Attribute attribute;
 	const char *name;
-	struct stat status;
 	Dwarf_Die split;
 
 	if (!info->may_open_files ||
-	    !(dwarf_attr(&unit->die, DW_AT_dwo_name, &attribute) ||
-	      dwarf_attr(&unit->die, DW_AT_GNU_dwo_name, &attribute)) ||
-	    !(name = dwarf_formstring(&attribute)))
+	    !(libdw.dwarf_attr(&unit->die, DW_AT_dwo_name, &attribute) ||
+	      libdw.dwarf_attr(&unit->die, DW_AT_GNU_dwo_name, &attribute)) ||
+	    !(name = libdw.dwarf_formstring(&attribute)))
 		return unit->die;
 	name = whole_path(info, &unit->die, name).data;
-	if (name[0] == '/' && stat(name, &status) == 0 && S_ISREG(status.st_mode) &&
-	    status.st_size &&
-	    dwarf_cu_info(unit->die.cu, NULL, NULL, NULL, &split, NULL, NULL, NULL) == 0 &&
+	if (name[0] == '/' && is_regular_file(name) &&
+	    libdw.dwarf_cu_info(unit->die.cu, NULL, NULL, NULL, &split, NULL, NULL, NULL) == 0 &&
 	    split.addr)
 		return split;
 	return unit->die;
@@ -184,10 +184,11 @@ static void list_functions(struct debug_info *info, struct compile_unit *unit, e
 
 	walk_start(&walk, &top);
 	for (bool enters = true; (die = walk_next(&walk, enters));) {
-		int tag = dwarf_tag(die);
+		int tag = libdw.dwarf_tag(die);
 
 		if (tag == DW_TAG_subprogram &&
-		    (dwarf_hasattr(die, DW_AT_low_pc) || dwarf_hasattr(die, DW_AT_ranges)) &&
+		    (libdw.dwarf_hasattr(die, DW_AT_low_pc) ||
+		     libdw.dwarf_hasattr(die, DW_AT_ranges)) &&
 		    add_extents(info, die, info->functions.count, extents))
 			ARRAY_PUSH(info->functions, (struct function){ *die, NO_ID, NO_ID });
 		enters = reach == REACH_EVERYTHING || tag == DW_TAG_namespace ||
@@ -215,7 +216,7 @@ static void list_calls(struct debug_info *info, struct function *function)
 					(uint32_t)info->calls.count;
 		if (!die)
 			break;
-		tag = dwarf_tag(die);
+		tag = libdw.dwarf_tag(die);
 		open_calls[++depth] = NO_ID;
 		enters = tag == DW_TAG_lexical_block || tag == DW_TAG_try_block ||
 		         tag == DW_TAG_catch_block;
@@ -280,21 +281,21 @@ static void set_call_position(struct debug_info *info, struct compile_unit *unit
 {
 	Dwarf_Files *files;
 
-	if (dwarf_getsrcfiles(&unit->die, &files, NULL) == 0)
-		set_position(
-			info, unit,
-			dwarf_filesrc(files, number_of(&call->die, DW_AT_call_file), NULL, NULL),
-			(int64_t)number_of(&call->die, DW_AT_call_line), frame);
+	if (libdw.dwarf_getsrcfiles(&unit->die, &files, NULL) == 0)
+		set_position(info, unit,
+		             libdw.dwarf_filesrc(files, number_of(&call->die, DW_AT_call_file),
+		                                 NULL, NULL),
+		             (int64_t)number_of(&call->die, DW_AT_call_line), frame);
 }
 
 static void set_own_position(struct debug_info *info, struct compile_unit *unit, uint64_t address,
                              struct frame *frame)
 {
-	Dwarf_Line *row = dwarf_getsrc_die(&unit->die, address);
+	Dwarf_Line *row = libdw.dwarf_getsrc_die(&unit->die, address);
 	int line;
 
-	if (row && dwarf_lineno(row, &line) == 0)
-		set_position(info, unit, dwarf_linesrc(row, NULL, NULL), line, frame);
+	if (row && libdw.dwarf_lineno(row, &line) == 0)
+		set_position(info, unit, libdw.dwarf_linesrc(row, NULL, NULL), line, frame);
 }
 
 void debug_info_describe(struct debug_info *info, uint64_t address, struct source_frames *frames)
@@ -353,7 +354,7 @@ struct debug_info *debug_info_new(struct elf_file *file, const char *root, struc
 		info->shared_dwarf = elf_file_open_dwarf(&info->shared_file, parts);
 	if ((info->dwarf = elf_file_open_dwarf(file, parts))) {
 		if (info->shared_dwarf)
-			dwarf_setalt(info->dwarf, info->shared_dwarf);
+			libdw.dwarf_setalt(info->dwarf, info->shared_dwarf);
 		list_units(info);
 	}
 	return info;
@@ -373,8 +374,8 @@ void debug_info_free(struct debug_info *info)
 	ARRAY_RELEASE(info->calls);
 	interner_release(&info->paths);
 	buffer_release(&info->path);
-	(void)dwarf_end(info->dwarf);
-	(void)dwarf_end(info->shared_dwarf);
+	(void)libdw.dwarf_end(info->dwarf);
+	(void)libdw.dwarf_end(info->shared_dwarf);
 	elf_file_close(&info->shared_file);
 	free(info);
 }

@@ -1,9 +1,7 @@
 #include "native/elf_file.h"
 
-#include <elfutils/libdwelf.h>
 #include <libdeflate.h>
 #include <lzma.h>
-#include <pthread.h>
 #include <unistd.h>
 #include <zstd.h>
 
@@ -14,31 +12,19 @@
 #define HIGHEST_RATIO 1032
 #define XZ_MEMORY_LIMIT (256 * MIB)
 
-static void start_libelf(void)
-{
-	(void)elf_version(EV_CURRENT);
-}
-
-static void need_libelf(void)
-{
-	static pthread_once_t once = PTHREAD_ONCE_INIT;
-
-	pthread_once(&once, start_libelf);
-}
-
 static bool describe(struct elf_file *file)
 {
 	const void *id;
 	ssize_t id_size;
 
-	if (!file->elf || !gelf_getehdr(file->elf, &file->header) ||
+	if (!file->elf || !libdw.gelf_getehdr(file->elf, &file->header) ||
 	    file->header.e_ident[EI_DATA] != ELFDATA2LSB || file->header.e_type == ET_CORE) {
 		elf_file_close(file);
 		return false;
 	}
-	if ((id_size = dwelf_elf_gnu_build_id(file->elf, &id)) > 0)
+	if ((id_size = libdw.dwelf_elf_gnu_build_id(file->elf, &id)) > 0)
 		file->id = build_id_of((struct span){ id, (size_t)id_size });
-	file->debug_link = dwelf_elf_gnu_debuglink(file->elf, &file->debug_link_crc);
+	file->debug_link = libdw.dwelf_elf_gnu_debuglink(file->elf, &file->debug_link_crc);
 	return true;
 }
 
@@ -50,14 +36,13 @@ bool elf_file_open(struct elf_file *file, const char *path)
 	*file = (struct elf_file){ 0 };
 	if (fd < 0)
 		return false;
-	need_libelf();
 	buffer_add_bytes(&file->source, path, strlen(path) + 1);
 	file->identity =
 		(struct file_identity){ (uint64_t)status.st_dev, status.st_ino,
 		                        (uint64_t)status.st_size, modification_time(&status) };
 	if (file->identity.size >= sizeof(Elf32_Ehdr))
-		file->elf = elf_begin(fd, ELF_C_READ_MMAP, NULL);
-	if (describe(file) && elf_cntl(file->elf, ELF_C_FDREAD) != 0)
+		file->elf = libdw.elf_begin(fd, ELF_C_READ_MMAP, NULL);
+	if (describe(file) && libdw.elf_cntl(file->elf, ELF_C_FDREAD) != 0)
 		elf_file_close(file);
 	(void)close(fd);
 	return file->elf != NULL;
@@ -66,9 +51,8 @@ bool elf_file_open(struct elf_file *file, const char *path)
 bool elf_file_open_image(struct elf_file *file, struct span bytes)
 {
 	*file = (struct elf_file){ .is_image = true };
-	need_libelf();
 	buffer_set(&file->source, bytes);
-	file->elf = elf_memory(file->source.data, file->source.size);
+	file->elf = libdw.elf_memory(file->source.data, file->source.size);
 	return describe(file);
 }
 
@@ -114,11 +98,11 @@ bool elf_file_next_section(const struct elf_file *file, struct section *section)
 	const char *name = NULL;
 	size_t names;
 
-	if (!file->elf || !(section->handle = elf_nextscn(file->elf, section->handle)) ||
-	    !gelf_getshdr(section->handle, &section->header))
+	if (!file->elf || !(section->handle = libdw.elf_nextscn(file->elf, section->handle)) ||
+	    !libdw.gelf_getshdr(section->handle, &section->header))
 		return false;
-	if (elf_getshdrstrndx(file->elf, &names) == 0)
-		name = elf_strptr(file->elf, names, section->header.sh_name);
+	if (libdw.elf_getshdrstrndx(file->elf, &names) == 0)
+		name = libdw.elf_strptr(file->elf, names, section->header.sh_name);
 	section->name = span_of(name ? name : "");
 	return true;
 }
@@ -134,7 +118,7 @@ bool elf_file_find_section(const struct elf_file *file, const char *name, struct
 
 struct span section_bytes(const struct section *section)
 {
-	const Elf_Data *data = elf_getdata(section->handle, NULL);
+	const Elf_Data *data = libdw.elf_getdata(section->handle, NULL);
 
 	return data && data->d_buf ? (struct span){ data->d_buf, data->d_size } : SPAN("");
 }
@@ -174,13 +158,13 @@ static bool inflate_all(struct span packed, char *room, size_t size)
 /* libdw would do this with zlib, which takes three times as long, and it may not know zstd. */
 static bool unpack_section(struct elf_file *file, struct section *section)
 {
-	size_t header_size = gelf_fsize(file->elf, ELF_T_CHDR, 1, EV_CURRENT);
+	size_t header_size = libdw.gelf_fsize(file->elf, ELF_T_CHDR, 1, EV_CURRENT);
 	struct span packed = span_after(section_bytes(section), header_size);
-	Elf_Data *data = elf_getdata(section->handle, NULL);
+	Elf_Data *data = libdw.elf_getdata(section->handle, NULL);
 	GElf_Chdr header;
 	char *room;
 
-	if (!data || !gelf_getchdr(section->handle, &header) ||
+	if (!data || !libdw.gelf_getchdr(section->handle, &header) ||
 	    header.ch_size / HIGHEST_RATIO >= packed.size)
 		return false;
 	room = memory_alloc(header.ch_size + 1, 1);
@@ -216,15 +200,15 @@ Dwarf *elf_file_open_dwarf(struct elf_file *file, const char *const *parts)
 		if (!is_listed(part, parts) ||
 		    (section.header.sh_flags & SHF_COMPRESSED && !unpack_section(file, &section)))
 			section.header.sh_type = SHT_NOBITS;
-		if (!gelf_update_shdr(section.handle, &section.header))
+		if (!libdw.gelf_update_shdr(section.handle, &section.header))
 			return NULL;
 	}
-	return dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
+	return libdw.dwarf_begin_elf(file->elf, DWARF_C_READ, NULL);
 }
 
 void elf_file_close(struct elf_file *file)
 {
-	(void)elf_end(file->elf);
+	(void)libdw.elf_end(file->elf);
 	for (size_t i = 0; i < file->unpacked.count; i++)
 		free(file->unpacked.items[i]);
 	ARRAY_RELEASE(file->unpacked);

@@ -2,10 +2,8 @@
 #ifndef NATIVE_ELF_FILE_H
 #define NATIVE_ELF_FILE_H
 
-#include <elfutils/libdw.h>
-#include <gelf.h>
-
 #include "native/build_id.h"
+#include "native/libdw.h"
 
 /* What tells a file from all others, and from itself after a change. */
 struct file_identity {

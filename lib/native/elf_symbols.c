@@ -13,8 +13,9 @@ static bool open_table(const struct elf_file *file, Elf_Scn *handle, struct tabl
 	struct section names = { 0 };
 	GElf_Shdr header;
 
-	if (!gelf_getshdr(handle, &header) || !(table->entries = elf_getdata(handle, NULL)) ||
-	    !(names.handle = elf_getscn(file->elf, header.sh_link)))
+	if (!libdw.gelf_getshdr(handle, &header) ||
+	    !(table->entries = libdw.elf_getdata(handle, NULL)) ||
+	    !(names.handle = libdw.elf_getscn(file->elf, header.sh_link)))
 		return false;
 	table->names = section_bytes(&names);
 	return table->names.size && span_last(table->names) == '\0';
@@ -45,7 +46,7 @@ static void add_symbol(const struct elf_file *file, const GElf_Sym *entry, const
 	uint64_t start = entry->st_value & ~thumb_bit, room;
 	struct section home;
 
-	if (!gelf_getshdr(elf_getscn(file->elf, entry->st_shndx), &home.header) ||
+	if (!libdw.gelf_getshdr(libdw.elf_getscn(file->elf, entry->st_shndx), &home.header) ||
 	    !section_is_code(&home) || start - home.header.sh_addr >= home.header.sh_size)
 		return;
 	room = home.header.sh_size - (start - home.header.sh_addr);
@@ -69,7 +70,7 @@ bool elf_add_symbols(const struct elf_file *file, uint32_t type, struct symbols 
 
 		if (section.header.sh_type != type || !open_table(file, section.handle, &table))
 			continue;
-		for (int i = 0; gelf_getsym(table.entries, i, &entry); i++) {
+		for (int i = 0; libdw.gelf_getsym(table.entries, i, &entry); i++) {
 			const char *name = name_of(&table, &entry);
 
 			if (name && is_function(&entry, name))
@@ -106,13 +107,13 @@ static void name_stubs(const struct elf_file *file, const struct section *reloca
                        const struct symbols *functions, const struct id_map *by_slot,
                        struct symbols *stubs)
 {
-	Elf_Data *data = elf_getdata(relocations->handle, NULL);
+	Elf_Data *data = libdw.elf_getdata(relocations->handle, NULL);
 	struct table table;
 	bool has_table =
-		open_table(file, elf_getscn(file->elf, relocations->header.sh_link), &table);
+		open_table(file, libdw.elf_getscn(file->elf, relocations->header.sh_link), &table);
 	GElf_Rela relocation;
 
-	for (int i = 0; gelf_getrela(data, i, &relocation); i++) {
+	for (int i = 0; libdw.gelf_getrela(data, i, &relocation); i++) {
 		uint32_t stub = id_map_get(by_slot, relocation.r_offset);
 		uint64_t resolver = (uint64_t)relocation.r_addend;
 		const struct symbol *function;
@@ -125,7 +126,8 @@ static void name_stubs(const struct elf_file *file, const struct section *reloca
 			    function->start == resolver)
 				stubs->items[stub].name = function->name;
 		} else if (has_table &&
-		           gelf_getsym(table.entries, (int)GELF_R_SYM(relocation.r_info), &entry)) {
+		           libdw.gelf_getsym(table.entries, (int)GELF_R_SYM(relocation.r_info),
+		                             &entry)) {
 			stubs->items[stub].name = name_of(&table, &entry);
 		}
 	}

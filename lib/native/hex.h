@@ -4,21 +4,18 @@
 
 #include "base/span.h"
 
-/* Takes the next word. Returns false unless it is a 64-bit number in hex, with or without 0x. */
+/* Takes a 64-bit number in hex, with or without 0x. Returns false unless a blank follows one. */
 MUST_CHECK static inline bool take_hex(struct span *text, uint64_t *value)
 {
-	struct span word = span_take_word(text);
-	bool ok;
+	size_t digits = 0;
 
-	span_skip(&word, SPAN("0x"));
-	ok = word.size && word.size <= 16;
+	*text = span_trim_start(*text);
+	span_skip(text, SPAN("0x"));
 	*value = 0;
-	for (size_t i = 0; i < word.size; i++) {
-		ok &= is_hex(word.data[i]);
-		*value =
-			*value << 4 | (uint64_t)((word.data[i] & 15) + 9 * (word.data[i] >> 6 & 1));
-	}
-	return ok;
+	for (char c; digits < text->size && is_hex(c = text->data[digits]); digits++)
+		*value = *value << 4 | (uint64_t)((c & 15) + 9 * (c >> 6));
+	*text = span_after(*text, digits);
+	return digits && digits <= 16 && text->size && is_blank(text->data[0]);
 }
 
 #endif

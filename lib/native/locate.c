@@ -149,7 +149,7 @@ static bool is_debug_file_of(const struct elf_file *file, const struct elf_file 
 		return false;
 	if (binary->id.size)
 		return build_id_equal(&file->id, &binary->id);
-	return binary->debug_link && (bytes = elf_rawfile(file->elf, &size)) &&
+	return binary->debug_link && (bytes = libdw.elf_rawfile(file->elf, &size)) &&
 	       libdeflate_crc32(0, bytes, size) == binary->debug_link_crc;
 }
 

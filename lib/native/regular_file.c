@@ -10,11 +10,18 @@
 #define st_mtim st_mtimespec
 #endif
 
+bool is_regular_file(const char *path)
+{
+	struct stat status;
+
+	return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 int regular_file_open(const char *path, struct stat *status)
 {
 	int fd;
 
-	if (stat(path, status) != 0 || !S_ISREG(status->st_mode))
+	if (!is_regular_file(path))
 		return -1;
 	/* Something else may have taken its place since. */
 	fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);

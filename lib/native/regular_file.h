@@ -6,6 +6,8 @@
 
 #include "base/buffer.h"
 
+bool is_regular_file(const char *path);
+
 /* Opens a regular file for reading. Returns -1 for anything else, without opening it. */
 int regular_file_open(const char *path, struct stat *status);
 

@@ -1,9 +1,6 @@
 #include "native/store.h"
 
-#include "io/input.h"
-#include "native/regular_file.h"
-
-#define LARGEST_KALLSYMS (1024 * MIB)
+#include <stdatomic.h>
 
 struct store {
 	atomic_uint users;
@@ -80,39 +77,21 @@ enum finding store_binary(struct store *store, const struct wanted_file *wanted,
 	return FILE_FOUND;
 }
 
-/* With an `error`, the file is one that the user named. */
-static const struct kallsyms *find_kallsyms(struct store *store, const char *path,
-                                            struct error *error)
+const struct kallsyms *store_kallsyms(struct store *store, const char *path, struct error *error)
 {
-	struct kallsyms *kallsyms = NULL;
-	struct buffer text = { 0 };
+	struct kallsyms read = { 0 }, *kallsyms = NULL;
 	uint32_t index;
 
 	pthread_mutex_lock(&store->kernels_mutex);
 	if ((index = interner_find(&store->paths, span_of(path))) != NO_ID) {
 		kallsyms = store->kernels.items[index];
-	} else if (error && !input_read_file(path, LARGEST_KALLSYMS, &text, error)) {
-		buffer_release(&text);
-	} else {
-		if (!error && !regular_file_read(path, 0, &text))
-			text.size = 0;
-		kallsyms = memory_zeroed(1, sizeof *kallsyms);
-		kallsyms->text = text;
-		kallsyms_parse(kallsyms);
+	} else if (kallsyms_read(&read, path, error)) {
+		*(kallsyms = memory_alloc(1, sizeof read)) = read;
 		interner_add(&store->paths, span_of(path));
 		ARRAY_PUSH(store->kernels, kallsyms);
+	} else {
+		kallsyms_release(&read);
 	}
 	pthread_mutex_unlock(&store->kernels_mutex);
 	return kallsyms;
-}
-
-const struct kallsyms *store_kallsyms(struct store *store, const char *path)
-{
-	return find_kallsyms(store, path, NULL);
-}
-
-const struct kallsyms *store_given_kallsyms(struct store *store, const char *path,
-                                            struct error *error)
-{
-	return find_kallsyms(store, path, error);
 }

@@ -19,11 +19,7 @@ void store_release(struct store *store);
 enum finding store_binary(struct store *store, const struct wanted_file *wanted,
                           struct binary **binary);
 
-/* The symbols in a regular file. There are none if it cannot be read. */
-const struct kallsyms *store_kallsyms(struct store *store, const char *path);
-
-/* The same for a file that the user named, which may be a pipe. Returns NULL on failure. */
-const struct kallsyms *store_given_kallsyms(struct store *store, const char *path,
-                                            struct error *error);
+/* Returns NULL if the file cannot be read. */
+const struct kallsyms *store_kallsyms(struct store *store, const char *path, struct error *error);
 
 #endif

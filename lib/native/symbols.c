@@ -50,7 +50,15 @@ static void append(struct symbols *sorted, struct symbol symbol)
 		sorted->items[sorted->count++] = symbol;
 }
 
-void symbols_sort(struct symbols *symbols)
+static bool is_ascending(const struct symbols *symbols)
+{
+	for (size_t i = 1; i < symbols->count; i++)
+		if (symbols->items[i - 1].start >= symbols->items[i].start)
+			return false;
+	return true;
+}
+
+static void sort_and_choose(struct symbols *symbols)
 {
 	size_t count = symbols->count;
 	struct sort_item *order = memory_alloc(count, sizeof *order);
@@ -66,11 +74,23 @@ void symbols_sort(struct symbols *symbols)
 		while (++i < count && (alias = order[i].thing)->start == best->start)
 			if (is_better(alias, best))
 				best = alias;
-		append(&sorted, *best);
+		ARRAY_PUSH(sorted, *best);
 	}
 	free(order);
 	ARRAY_RELEASE(*symbols);
 	*symbols = sorted;
+}
+
+void symbols_sort(struct symbols *symbols)
+{
+	size_t count;
+
+	if (!is_ascending(symbols))
+		sort_and_choose(symbols);
+	count = symbols->count;
+	symbols->count = 0;
+	for (size_t i = 0; i < count; i++)
+		append(symbols, symbols->items[i]);
 }
 
 const struct symbol *symbols_find(const struct symbols *symbols, uint64_t address)

@@ -64,8 +64,8 @@ static bool open_recording(struct parser *parser, struct input *input)
 	*modules = (struct modules){ .metadata = &recording->metadata,
 		                     .store = store_share(worker->store),
 		                     .root = options->symfs };
-	if (!check_root(options->symfs, &parser->error) ||
-	    (options->kallsyms && !(modules->kallsyms = store_given_kallsyms(
+	if (!libdw_load(&parser->error) || !check_root(options->symfs, &parser->error) ||
+	    (options->kallsyms && !(modules->kallsyms = store_kallsyms(
 					    modules->store, options->kallsyms, &parser->error)))) {
 		parser_fail(parser, 0);
 		return false;

@@ -68,6 +68,17 @@ static bool use_symbols(struct module *module, const struct kallsyms *kallsyms, 
 	return module->kernel_symbols != NULL;
 }
 
+static bool use_file(const struct modules *modules, struct module *module, struct buffer *path,
+                     bool may_shift)
+{
+	const struct kallsyms *kallsyms;
+	struct error ignored;
+
+	return is_regular_file(buffer_string(path)) &&
+	       (kallsyms = store_kallsyms(modules->store, path->data, &ignored)) &&
+	       use_symbols(module, kallsyms, may_shift);
+}
+
 static struct build_id running_kernel_id(const char *root)
 {
 	struct buffer path = { 0 }, notes = { 0 };
@@ -90,8 +101,7 @@ static bool use_running_kernel(const struct modules *modules, struct module *mod
 	if (has_ids ? !build_id_equal(id, &running) : !modules->root && !is_from_this_os(modules))
 		return false;
 	return locate_path(modules->root, SPAN("/proc/kallsyms"), path) &&
-	       use_symbols(module, store_kallsyms(modules->store, buffer_string(path)),
-	                   has_ids || modules->root);
+	       use_file(modules, module, path, has_ids || modules->root);
 }
 
 /* perf's copy comes first, since the kernel takes ten times as long to list its symbols. */
@@ -106,7 +116,7 @@ static bool search(const struct modules *modules, struct module *module)
 	if (!id.size)
 		id = metadata_build_id(modules->metadata, SPAN(KERNEL_NAME));
 	found = (locate_in_cache(modules->root, &id, "kallsyms", &path) &&
-	         use_symbols(module, store_kallsyms(modules->store, buffer_string(&path)), true)) ||
+	         use_file(modules, module, &path, true)) ||
 	        use_running_kernel(modules, module, &id, &path);
 	buffer_release(&path);
 	return found;

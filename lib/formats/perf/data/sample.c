@@ -1,5 +1,6 @@
 #include "formats/perf/data/sample.h"
 
+#define MISC_EXACT_IP (1 << 14)
 #define READ_TIMES (READ_TIME_ENABLED | READ_TIME_RUNNING)
 
 /* A group has its times once, before its counters. A lone counter has them after its value. */
@@ -73,6 +74,7 @@ bool sample_parse(struct perf_sample *sample, const struct attr *attr, struct sp
 		take_u64(&fields);
 	sample->attr = attr;
 	sample->mode = record_misc(record) & MODE_MASK;
+	sample->is_precise = record_misc(record) & MISC_EXACT_IP;
 	sample->ip = type & SAMPLE_IP ? take_u64(&fields) : 0;
 	ids = type & SAMPLE_TID ? take_u64(&fields) : UINT64_MAX;
 	sample->pid = (int32_t)ids;

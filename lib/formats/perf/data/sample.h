@@ -21,6 +21,7 @@ struct perf_sample {
 	uint64_t ip, time, period;
 	int32_t pid, tid;
 	uint8_t mode, abi;
+	bool is_precise;
 	bool fills_dump;      /* the stack may go on beyond what was copied */
 	struct span counters; /* as `read_format` says, without a group's size and times */
 	struct span chain;    /* leaf first */

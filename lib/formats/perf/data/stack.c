@@ -83,6 +83,16 @@ static ALWAYS_INLINE uint32_t locate(const struct walk *walk, const struct addre
 	return locations_at(walk->locations, memory, address - (follows_call && address));
 }
 
+/* Intel's precise samples have the address of one instruction, but the stack pointer after it. */
+static void undo_call(struct unwinder *unwinder)
+{
+	const uint64_t longest_call = 7;
+
+	if (unwinder->architecture == &x86_64_architecture && unwinder->stack.size >= WORD_SIZE &&
+	    word_load(unwinder->stack.data) - unwinder->pc - 1 < longest_call)
+		unwinder->registers[x86_64_architecture.stack_pointer] += WORD_SIZE;
+}
+
 static enum stack_end unwind(const struct walk *walk)
 {
 	const struct perf_sample *sample = &walk->sample->fields;
@@ -100,6 +110,8 @@ static enum stack_end unwind(const struct walk *walk)
 	}
 	if (!unwinder_get(&unwinder, unwinder.architecture->stack_pointer, &unwinder.stack_start))
 		unwinder.stack.size = 0;
+	if (sample->is_precise && sample->mode == MODE_USER)
+		undo_call(&unwinder);
 	ARRAY_RESERVE(*walk->stack, room);
 	location = locate(walk, &walk->sample->user, unwinder.pc, false);
 	do {

@@ -174,6 +174,18 @@ static bool skip_tracing_data(struct stream *stream, struct span record, struct 
 	}
 }
 
+/* With 2>&1, what perf says at the end comes between the records of a pipe. */
+static bool skip_message(struct stream *stream, struct error *error)
+{
+	struct span *rest = &stream->stored.rest;
+
+	if (!span_has(*rest, '\n') && stream->origin.start != stream->origin.end &&
+	    !read_more(stream, error))
+		return false;
+	span_take_line(rest);
+	return true;
+}
+
 static bool finish(struct stream *stream, struct window *record, struct error *error)
 {
 	*record = (struct window){ NULL, SPAN("") };
@@ -193,8 +205,12 @@ static ALWAYS_INLINE bool next_record(struct stream *stream, struct window *reco
 		uint32_t type = window->rest.size < RECORD_HEADER_SIZE ? RECORD_SAMPLE
 		                                                       : record_type(window->rest);
 
-		if (UNLIKELY(size < RECORD_HEADER_SIZE || !type || type >= RECORD_TYPE_LIMIT))
-			return fail_at_header(window->rest, error);
+		if (UNLIKELY(size < RECORD_HEADER_SIZE || !type || type >= RECORD_TYPE_LIMIT)) {
+			if (is_unpacked || !span_starts(window->rest, SPAN("[ perf r")))
+				return fail_at_header(window->rest, error);
+			ok = skip_message(stream, error);
+			continue;
+		}
 		if (UNLIKELY(size > window->rest.size)) {
 			if (!is_unpacked && stream->origin.start == stream->origin.end)
 				return finish(stream, record, error);
