@@ -14,7 +14,7 @@ documented() {
 		"$program" --list-options | cut -f 2 | sed 's/^/--/' | sort >own
 		{ documented "$program" || true; } | cat - common >listed
 		if grep -q -- --no-module own; then documented names >>listed; fi
-		documented samples | { grep -Fxf own || true; } >>listed
+		{ documented samples && documented perf-data; } | { grep -Fxf own || true; } >>listed
 		sort -u listed | diff - own
 	done
 }
@@ -32,7 +32,7 @@ documented() {
 @test 'includes point one way' {
 	cd "$ROOT/lib"
 	below=''
-	for layer in base io profile read formats ops report cli; do
+	for layer in base io profile native read formats ops report cli; do
 		grep -rhE '^#include "[a-z]+/' "$layer" | cut -d '"' -f 2 | cut -d / -f 1 | sort -u |
 			{ grep -vxE "$layer$below" || true; } | prints
 		below="$below|$layer"

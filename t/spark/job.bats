@@ -28,6 +28,15 @@ submit() {
 	cat out/part-* | cmp - <(pprof2folded "$DATA"/pprof/go-ledger-cpu-*)
 }
 
+@test 'a directory of perf is one input' {
+	mkdir -p in/threads
+	python3 -B "$ROOT/t/support/perf_data.py" >in/threads/data <<<'write(comm("a"), parts=True)'
+	python3 -B "$ROOT/t/support/perf_data.py" >in/threads/data.0 <<<'write(sample([USER, 1]), form=bytes)'
+	cp "$DATA/perf_data/fp.data.gz" in
+	submit --convert "perf2folded --event cpu-clock --symfs $DATA/native" -o out in || fail "$(tail log)"
+	cat out/part-* | cmp - <(perf2folded --symfs "$DATA/native" in)
+}
+
 @test 'units convert across partitions, and formats may mix' {
 	mkdir in
 	{ echo '# cpu/milliseconds 0' && stacks 300 1; } >in/1
