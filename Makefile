@@ -46,7 +46,8 @@ GROUPS_fuzz := fuzz
 GROUPS_check-fuzz := fuzz
 GROUPS_check-browser := browser
 GROUPS_check-arrow := arrow
-GROUPS_bench := bench
+GROUPS_check-record := record
+GROUPS_bench := bench record
 GROUPS_deb := deb
 
 deps: ## install missing packages, on Debian or Ubuntu

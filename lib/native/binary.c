@@ -3,6 +3,7 @@
 #include "base/parallel.h"
 #include "native/call_frames.h"
 #include "native/elf_symbols.h"
+#include "native/go_frames.h"
 #include "native/locate.h"
 
 /* The loader's entry code has no rules, and is no longer than this. */
@@ -22,6 +23,7 @@ struct rules {
 	pthread_mutex_t mutex;
 	bool has_eh_frame, has_debug_frame; /* each has been looked for */
 	struct call_frames eh_frame, debug_frame;
+	struct symbols go_functions;
 };
 
 struct binary {
@@ -96,10 +98,13 @@ static bool find_rule(struct binary *binary, uint64_t address, struct unwind_rul
 {
 	struct rules *rules = &binary->rules;
 
-	if (!rules->has_eh_frame && elf_file_open_again(&rules->eh_frame.file, &binary->file))
+	if (!rules->has_eh_frame && elf_file_open_again(&rules->eh_frame.file, &binary->file)) {
 		call_frames_read_eh_frame(&rules->eh_frame);
+		go_frames_read(&rules->eh_frame.file, &rules->go_functions);
+	}
 	rules->has_eh_frame = true;
-	if (call_frames_find(&rules->eh_frame, address, rule))
+	if (go_frames_find(&rules->go_functions, address, rule) ||
+	    call_frames_find(&rules->eh_frame, address, rule))
 		return true;
 	if (!rules->has_debug_frame)
 		read_debug_frame(binary, &rules->debug_frame);
@@ -122,8 +127,7 @@ struct unwind_rule binary_unwind_rule(struct binary *binary, uint64_t offset)
 	if (!is_found && is_in_plt(binary, address))
 		return rule_at_entry(architecture);
 	if (address - binary->file.header.e_entry < (is_found ? 1 : ENTRY_CODE_SIZE))
-		return (struct unwind_rule){ .is_known = true,
-			                     .return_address.kind = PLACE_UNDEFINED };
+		return OUTERMOST_RULE;
 	return rule;
 }
 
@@ -223,6 +227,7 @@ void binary_free(struct binary *binary)
 	elf_file_close(&names->debug_data);
 	call_frames_release(&binary->rules.eh_frame);
 	call_frames_release(&binary->rules.debug_frame);
+	ARRAY_RELEASE(binary->rules.go_functions);
 	ARRAY_RELEASE(binary->segments);
 	ARRAY_RELEASE(binary->plt_sections);
 	buffer_release(&binary->path);

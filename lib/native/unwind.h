@@ -32,6 +32,9 @@ struct unwind_rule {
 	const struct operation *operations;
 };
 
+#define OUTERMOST_RULE                                                                             \
+	((struct unwind_rule){ .is_known = true, .return_address.kind = PLACE_UNDEFINED })
+
 struct unwinder {
 	const struct architecture *architecture;
 	uint64_t registers[REGISTER_COUNT];
