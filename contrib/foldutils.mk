@@ -28,7 +28,7 @@ endef
 foldutils_converter = $(foreach suffix,$(1) $(1:=.gz) $(1:=.zst),$(eval $(call foldutils_rule,$(suffix),$(2),$(3))))
 
 $(call foldutils_converter,dtrace,dtrace2folded,DTRACE2FOLDED_FLAGS)
-$(call foldutils_converter,perf,perf2folded,PERF2FOLDED_FLAGS)
+$(call foldutils_converter,perf perf.data,perf2folded,PERF2FOLDED_FLAGS)
 $(call foldutils_converter,bpftrace,bpftrace2folded,BPFTRACE2FOLDED_FLAGS)
 $(call foldutils_converter,stackprof dump,stackprof-clean,STACKPROF_CLEAN_FLAGS)
 $(call foldutils_converter,pprof,pprof2folded,PPROF2FOLDED_FLAGS)
@@ -40,10 +40,6 @@ $(call foldutils_converter,xctrace xctrace.xml,xctrace2folded,XCTRACE2FOLDED_FLA
 
 # Starts a recipe that has a directory, $$scratch, which goes however the recipe ends.
 foldutils_scratch = set -e; scratch=$$(mktemp -d); trap 'rm -rf "$$scratch"' EXIT; trap 'exit 2' HUP INT TERM
-
-%.folded: %.perf.data
-	$(foldutils_scratch); perf script -i $(call foldutils_quote,$<) >"$$scratch/perf"; \
-	perf2folded $(PERF2FOLDED_FLAGS) -o $(call foldutils_quote,$@) "$$scratch/perf"
 
 %.pb.gz: %.folded
 	folded2pprof $(FOLDED2PPROF_FLAGS) $(foldutils_files)

@@ -29,17 +29,21 @@ rules() {
 	pprof2folded a.pb.gz | prints '# cycles/count 0' 'main;f 7'
 }
 
+@test 'perf.data needs no perf' {
+	gzip -dc "$DATA/perf_data/fp.data.gz" >a.perf.data
+	rules a.folded PERF2FOLDED_FLAGS="--samples --symfs $DATA/native"
+	grep -qx 'walk-fp;_start;main;leaf 8' a.folded
+}
+
 @test 'file names stay text' {
 	echo 'm`f 7' | as_input_of dtrace2folded >input
-	printf '#!/bin/sh\ntest -f "$3" && cat "%s"\n' "$DATA/perf/period" >perf
-	chmod +x perf
 	for name in "bob's" "x';>y;'" '$(>y)`>y`"' '-o' 'a, b' $'a\n>y\n'; do
 		cp -- input "$name.dtrace"
 		rules -- "$name".{folded,svg,pb.gz}
 		pprof2folded -- "$name.pb.gz" | prints 'm`f 7'
 		[ -s "$name.svg" ]
-		touch -- "$name-2.perf.data"
-		PATH=$PWD:$PATH rules -- "$name-2.folded"
+		cp -- "$DATA/perf_data/fp.data.gz" "$name-2.perf.data.gz"
+		rules -- "$name-2.folded"
 		[ -s "$name-2.folded" ]
 	done
 	cp "$DATA/pprof/go-ledger-cpu-short1.pb.gz" "p';>y;'"
@@ -54,11 +58,9 @@ rules() {
 @test 'a failed stage fails the rule, and leaves no target' {
 	cp "$DATA/dtrace/truncated" bad.dtrace
 	exits 2 rules bad.svg
-	printf '#!/bin/sh\ncat "%s"\nexit 1\n' "$DATA/perf/period" >perf
-	chmod +x perf
-	touch cut.perf.data
-	PATH=$PWD:$PATH exits 2 rules cut.folded
-	prints Makefile bad.dtrace cut.perf.data perf < <(ls -A)
+	gzip -dc "$DATA/perf_data/fp.data.gz" | dd of=cut.perf.data bs=999 count=1 2>/dev/null || true
+	exits 2 rules cut.folded
+	prints Makefile bad.dtrace cut.perf.data < <(ls -A)
 	is_empty_directory "$TMPDIR"
 }
 

@@ -8,7 +8,7 @@ lay_out() {
 	cp "$ROOT"/contrib/demo/*.dtrace traces
 	dtrace2folded traces/web1.dtrace | tee before.folded >hosts/web1.folded
 	dtrace2folded traces/web2.dtrace | tee after.folded >hosts/web2.folded
-	cp "$DATA/perf/cpp-book-fp-srcline.perf.txt.gz" perf.txt.gz
+	gzip -dc "$DATA/perf_data/fp.data.gz" >perf.data
 	cp "$DATA/bpftrace/lost-stacks" offcpu.txt
 	cp "$DATA"/pprof/go-ledger-cpu-short* profiles
 	cp "$DATA/pprof/go-ledger-cpu-different.pb.gz" default.pgo
@@ -31,8 +31,8 @@ recipe() {
 }
 
 @test 'a flame graph from perf' {
-	recipe 'Draw perf'
-	grep -q 'match_worker_1' cpu.svg
+	recipe 'Draw a perf'
+	grep -q 'walk-fp' cpu.svg
 }
 
 @test 'bpftrace for one thread' {
@@ -53,7 +53,7 @@ recipe() {
 }
 
 @test 'time by library from perf' {
-	recipe 'library from perf' | cut -f 3 | grep -qx 'libc.so.6'
+	recipe 'library from perf' | prints $'14000000\t14000000\twalk-fp'
 }
 
 @test 'time by gem' {
@@ -66,12 +66,10 @@ recipe() {
 	# In place of perf: the new version spends three times as long in parse.
 	cat >bin/perf <<-'END'
 		#!/bin/sh
-		if [ "$1" = record ]; then
-			case $* in *new/bench) parse=300 ;; *) parse=100 ;; esac
-			printf 'bench 1 1.000000: %d000000 cpu-clock:\n\t1 %s (/bench)\n\n' $((parse + $$ % 5)) parse $((500 + $$ % 7)) draw >perf.data
-		else
-			cat perf.data
-		fi
+		case $* in *new/bench) parse=300 ;; *) parse=100 ;; esac
+		echo "write(comm('bench'), mmap(1, 1, '/parse'), sample([USER, 1], period=$((parse + $$ % 5))000000),
+			mmap(2, 1, '/draw'), sample([USER, 2], period=$((500 + $$ % 7))000000))" |
+			python3 -B "$ROOT/t/support/perf_data.py" >perf.data
 	END
 	printf '#!/bin/sh\ncp "$5" posted\n' >bin/gh
 	chmod +x bin/*

@@ -58,9 +58,19 @@ def read_files(command: list[str], paths: Iterable[str]) -> Iterator[bytes]:
     return pipe([*command, "--allow-empty", "--files0-from", "-"], names)
 
 
+def is_perf_directory(path: str) -> bool:
+    """True for one recording of `perf record --threads` or `--kcore`, by its header's features."""
+    header = Path(path, "data")
+    if not header.is_file():
+        return False
+    with header.open("rb") as file:
+        head = file.read(76).ljust(76, b"\0")
+    return head.startswith(b"PERFILE2") and bool(head[75] & 1 or Path(path, "kcore_dir").exists())
+
+
 def list_files(operand: str) -> Iterator[str]:
     """Yield what the programs would read: no empty files, dot files or links to directories."""
-    if not os.path.isdir(operand):
+    if not os.path.isdir(operand) or is_perf_directory(operand):
         yield os.path.abspath(operand)
         return
     for entry in sorted(os.scandir(operand), key=lambda entry: os.fsencode(entry.name)):
