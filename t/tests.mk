@@ -10,7 +10,7 @@ C_FILES = $(wildcard cmd/*.c lib/*/*.[ch] lib/*/*/*.[ch] lib/*/*/*/*.[ch] t/*/*.
 SHELL_FILES = $(shell grep -rlE '^.!(/bin/sh|/usr/bin/env (bash|bats))' .ci contrib t) $(wildcard t/*.bash t/*/*.bash)
 PYTHON_FILES = $(wildcard contrib/*/*.py t/*/*.py)
 
-.PHONY: check check-install check-asan check-tsan check-zlib check-arrow check-fuzz check-browser check-spark fuzz lint format bench
+.PHONY: check check-install check-asan check-tsan check-zlib check-arrow check-fuzz check-record check-libdw check-browser check-spark fuzz lint format bench
 
 $(BUILD)/t/properties: $(patsubst %.c,$(BUILD)/%.o,$(wildcard t/unit/*.c) t/support/scratch.c) $(LIBRARY)
 	$(LINK) -o $@ $^ $(LIBRARIES) $(LDLIBS)
@@ -22,7 +22,7 @@ $(BUILD)/t/fail.so: t/fault/fail.c | $(BUILD)/flags
 
 TEST_PROGRAMS := $(BUILD)/t/properties $(if $(filter Linux,$(shell uname -s)),$(BUILD)/t/fail.so)
 
-check: all $(TEST_PROGRAMS) needs-check needs-manual ## run the tests
+check: all $(TEST_PROGRAMS) needs-native needs-check needs-manual ## run the tests
 	@$(BATS) $(SUITES)
 
 check-install: all needs-check needs-manual ## test installing, the packages, the demo and the benchmark
@@ -37,6 +37,13 @@ check-tsan: ## run the threaded ones under ThreadSanitizer
 
 check-zlib: ## run those about compressed input without ISA-L
 	$(MAKE) check BUILD=$(BUILD)/zlib ISAL= CFLAGS=-O1 SUITES='t/contract.bats t/properties.bats'
+
+check-record: all needs-check needs-record ## record a program with perf, and check its stacks
+	@$(BATS) t/record
+
+check-libdw: ## check that the programs build without libdw, and say so
+	$(MAKE) $(BUILD)/libdw/bin/any2folded BUILD=$(BUILD)/libdw LIBDW= CFLAGS=-O0
+	$(BUILD)/libdw/bin/any2folded t/data/perf_data/fp.data.gz 2>&1 | grep -q 'built without libdw'
 
 check-browser: all needs-check needs-browser ## test flame graphs in headless Chromium
 	@$(BATS) t/browser
