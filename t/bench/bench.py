@@ -14,6 +14,7 @@ import time
 from pathlib import Path
 
 import jobs
+import perf_data
 import profilers
 from jobs import Job, Peer
 
@@ -115,6 +116,7 @@ def measure(job: Job, runs: int, other_build: Path | None) -> str:
 
 def make_inputs(work: Path, scale: float, seed: int) -> None:
     writers = jobs.all_inputs(work, scale, seed) | profilers.inputs(work, scale, seed)
+    writers |= perf_data.inputs(scale)
     for name, write in writers.items():
         if not (work / name).exists():
             print(f"making {name}", file=sys.stderr)
@@ -141,7 +143,8 @@ def main() -> None:
     make_inputs(work, arguments.scale, arguments.seed)
     other_build = arguments.against and arguments.against.absolute()
     os.chdir(work)
-    for title, section in jobs.all_jobs(profilers.jobs()).items():
+    sections = {"perf.data": perf_data.jobs()} | jobs.all_jobs(profilers.jobs())
+    for title, section in sections.items():
         chosen = [job for job in section if re.search(arguments.pattern, job.command)]
         if chosen:
             print(f"\n### {title}\n", HEADING, RULE, sep="\n")
