@@ -101,6 +101,14 @@ install_as() {
 	perf2folded --samples --no-comm --symfs / perf.data | prints 'count 1'
 }
 
+@test 'two builds at one path, as in containers, name neither' {
+	lay_out_root
+	made <<-END | names --no-comm | prints '[walk] 1'
+		def build_id(id): return record(67, bytes(4) + bytes.fromhex(id) + bytes(4) + text("/opt/walk/walk"), USER_MODE)
+		write(build_id("$ID"), build_id("ab" * 20), mmap(0x400000, 0x1000, "/opt/walk/walk"), sample([USER, 0x400140]), form=pipe)
+	END
+}
+
 @test 'what is no regular ELF file below the root gives no names' {
 	mkdir root
 	mkfifo root/fifo

@@ -37,9 +37,9 @@ bool elf_file_open(struct elf_file *file, const char *path)
 	if (fd < 0)
 		return false;
 	buffer_add_bytes(&file->source, path, strlen(path) + 1);
-	file->identity =
-		(struct file_identity){ (uint64_t)status.st_dev, status.st_ino,
-		                        (uint64_t)status.st_size, modification_time(&status) };
+	file->identity = (struct file_identity){ (uint64_t)status.st_dev, status.st_ino,
+		                                 inode_generation(fd), (uint64_t)status.st_size,
+		                                 modification_time(&status) };
 	if (file->identity.size >= sizeof(Elf32_Ehdr))
 		file->elf = libdw.elf_begin(fd, ELF_C_READ_MMAP, NULL);
 	if (describe(file) && libdw.elf_cntl(file->elf, ELF_C_FDREAD) != 0)

@@ -7,7 +7,7 @@
 
 /* What tells a file from all others, and from itself after a change. */
 struct file_identity {
-	uint64_t device, inode, size;
+	uint64_t device, inode, generation, size;
 	int64_t modified; /* in nanoseconds since 1970 */
 };
 

@@ -77,11 +77,21 @@ static bool open_vdso(const char *root, const struct wanted_file *wanted, struct
 	                file));
 }
 
+static bool has_inode(const struct elf_file *file, const struct wanted_file *wanted)
+{
+	const struct file_identity *identity = &file->identity;
+
+	return identity->inode == wanted->inode && (!identity->generation || !wanted->generation ||
+	                                            identity->generation == wanted->generation);
+}
+
 static bool is_same_build(const char *root, const struct wanted_file *wanted,
                           const struct elf_file *file)
 {
 	if (wanted->id.size)
 		return build_id_equal(&file->id, &wanted->id);
+	if (wanted->needs_inode && !has_inode(file, wanted))
+		return false;
 	return root ||
 	       (!wanted->is_deleted && (!wanted->time || file->identity.modified <= wanted->time));
 }
@@ -95,7 +105,7 @@ static bool open_in_container(const struct wanted_file *wanted, struct elf_file 
 	buffer_printf(&path, "/proc/%" PRIu32 "/root%s", wanted->pid, wanted->path);
 	found = elf_file_open(file, buffer_string(&path)) &&
 	        keep_if(is_same_build(NULL, wanted, file) &&
-	                        (wanted->id.size || file->identity.inode == wanted->inode),
+	                        (wanted->id.size || has_inode(file, wanted)),
 	                file);
 	buffer_release(&path);
 	return found;
@@ -126,16 +136,8 @@ enum finding locate_binary(const char *root, const struct wanted_file *wanted,
 	if (open_cached(root, &wanted->id, "elf", file) || open_cached(root, &wanted->id, "", file))
 		return FILE_FOUND;
 	finding = open_in_place(root, wanted, file);
-	if (!root && (finding != FILE_FOUND ||
-	              (!wanted->id.size && file->identity.inode != wanted->inode))) {
-		struct elf_file inside;
-
-		if (open_in_container(wanted, &inside)) {
-			elf_file_close(file);
-			*file = inside;
-			return FILE_FOUND;
-		}
-	}
+	if (finding != FILE_FOUND && !root && open_in_container(wanted, file))
+		return FILE_FOUND;
 	return finding;
 }
 

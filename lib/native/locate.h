@@ -9,9 +9,10 @@ struct wanted_file {
 	const char *path; /* absolute, or [vdso] */
 	struct build_id id;
 	int64_t time; /* of the recording, in nanoseconds since 1970 */
-	uint64_t inode;
+	uint64_t inode, generation;
 	uint32_t pid;         /* of a process that used it, perhaps in a container */
 	bool is_deleted;      /* another file had taken its path while it was in use */
+	bool needs_inode;     /* without an id, only a file with that inode will do */
 	bool is_from_this_os; /* the running kernel made the recording */
 };
 

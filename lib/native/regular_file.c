@@ -3,6 +3,11 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#ifdef __linux__
+#include <linux/fs.h>
+#include <sys/ioctl.h>
+#endif
+
 /* Files in /proc state no size, and a sparse one can state any. */
 #define LARGEST_FILE (1024 * MIB)
 
@@ -51,6 +56,18 @@ bool regular_file_read(const char *path, uint64_t offset, struct buffer *into)
 	}
 	(void)close(fd);
 	return got == 0;
+}
+
+uint32_t inode_generation(int fd)
+{
+	long generation = 0;
+
+#ifdef __linux__
+	(void)ioctl(fd, FS_IOC_GETVERSION, &generation);
+#else
+	(void)fd;
+#endif
+	return (uint32_t)generation;
 }
 
 int64_t modification_time(const struct stat *status)

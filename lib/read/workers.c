@@ -277,8 +277,10 @@ static bool take_text(const struct reading *reading, struct worker *worker)
 	struct chunk *chunk = &parser->chunk;
 	size_t size;
 
-	if ((worker->task->is_exhausted = !source_fill(parser, &worker->room)))
+	if (!source_fill(parser, &worker->room)) {
+		worker->task->is_exhausted = true;
 		return false;
+	}
 	worker->bytes += chunk->text.size;
 	size = chunk->is_last ? chunk->text.size
 	                      : source->format->chunked->cut(source->state, chunk->text);

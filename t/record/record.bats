@@ -61,3 +61,13 @@ paths() {
 	paths perf.data 2>err | prints
 	grep -q 'rebuilt.*/shop' err
 }
+
+@test 'a rebuild is noticed with neither a build id nor a date' {
+	build
+	record --call-graph dwarf,16384 -o - >pipe.data
+	paths < <(cat pipe.data) | prints "${PATHS[@]}"
+	mv shop old
+	build -O0
+	paths < <(cat pipe.data) 2>err | prints
+	grep -q 'rebuilt.*/shop' err
+}

@@ -19,7 +19,7 @@ static const struct {
 } flaws[FLAW_COUNT] = {
 	[FLAW_MISSING] = { "files are missing",
 	                   "read the recording where it was made, or copy them below a directory and use --symfs" },
-	[FLAW_REBUILT] = { "files were rebuilt after the recording",
+	[FLAW_REBUILT] = { "files were rebuilt or replaced after the recording",
 	                   "record again, or put the old builds below a directory and use --symfs" },
 	[FLAW_STRIPPED] = { "files are stripped",
 	                    "install their debug packages, or build without stripping" },
@@ -88,10 +88,12 @@ void advise_on_stacks(const struct parser *parser, const uint64_t ends[STACK_END
 	                "stacks are deeper than what perf copied, and are under " TRUNCATED_NAME,
 	                ends[STACK_BEYOND_DUMP], total,
 	                "record more with --call-graph dwarf,32768 (at most 65528)");
-	advise_on_share(
-		parser, "stacks could not be unwound, and are under " TRUNCATED_NAME,
-		ends[STACK_WITHOUT_RULE], total,
-		"they reach another stack, or code with neither unwind tables nor frame pointers");
+	/* A few always are, such as those inside execve. */
+	if (ends[STACK_WITHOUT_RULE] > total / 1000)
+		advise_on_share(
+			parser, "stacks could not be unwound, and are under " TRUNCATED_NAME,
+			ends[STACK_WITHOUT_RULE], total,
+			"they reach another stack, a missing file, or code without unwind tables");
 }
 
 static int most_first(const void *first, const void *second)

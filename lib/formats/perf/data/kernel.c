@@ -114,7 +114,7 @@ static bool search(const struct modules *modules, struct module *module)
 	if (modules->kallsyms)
 		return use_symbols(module, modules->kallsyms, true);
 	if (!id.size)
-		id = metadata_build_id(modules->metadata, SPAN(KERNEL_NAME));
+		id = metadata_build_id(modules->metadata, SPAN(KERNEL_NAME)).id;
 	found = (locate_in_cache(modules->root, &id, "kallsyms", &path) &&
 	         use_file(modules, module, &path, true)) ||
 	        use_running_kernel(modules, module, &id, &path);

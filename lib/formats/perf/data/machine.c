@@ -187,6 +187,7 @@ static struct mapping take_mapping(struct fields *fields, uint32_t type, uint16_
 		} else {
 			take_u32(&file);
 			mapping.key.inode = take_u64(&file);
+			mapping.key.generation = take_u64(&file);
 		}
 		mapping.is_code = take_u64(fields) & PROTECTION_EXECUTE;
 	}

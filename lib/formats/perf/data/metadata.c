@@ -59,20 +59,21 @@ static void read_event_names(struct metadata *metadata, struct fields *fields)
 static void read_build_id(struct metadata *metadata, struct span record)
 {
 	struct fields fields = record_fields(record);
-	struct span id;
-	uint32_t index, size;
+	struct span bytes = span_after(take_items(&fields, 1, sizeof(int32_t) + BUILD_ID_ROOM),
+	                               sizeof(int32_t));
+	uint8_t size = (uint8_t)take_u32(&fields);
+	struct build_id id = build_id_of(
+		span_head(bytes, record_misc(record) & MISC_BUILD_ID_SIZE ? size : BUILD_ID_ROOM));
+	uint32_t index;
 
-	take_u32(&fields);
-	id = take_items(&fields, BUILD_ID_ROOM, 1);
-	size = take_u32(&fields) & UINT8_MAX;
 	if (fields.is_short || (record_misc(record) & MODE_MASK) > MODE_USER)
 		return;
-	if (record_misc(record) & MISC_BUILD_ID_SIZE)
-		id = span_head(id, size);
 	pthread_mutex_lock(&metadata->mutex);
 	index = interner_add(&metadata->paths, text_in(fields.rest));
 	if (index == metadata->ids.count)
-		ARRAY_PUSH(metadata->ids, build_id_of(id));
+		ARRAY_PUSH(metadata->ids, (struct recorded_id){ .id = id });
+	else if (!build_id_equal(&id, &metadata->ids.items[index].id))
+		metadata->ids.items[index] = (struct recorded_id){ .is_ambiguous = true };
 	pthread_mutex_unlock(&metadata->mutex);
 }
 
@@ -136,9 +137,9 @@ bool metadata_add_record(struct metadata *metadata, struct span record, struct e
 	}
 }
 
-struct build_id metadata_build_id(struct metadata *metadata, struct span path)
+struct recorded_id metadata_build_id(struct metadata *metadata, struct span path)
 {
-	struct build_id id = { 0 };
+	struct recorded_id id = { 0 };
 	uint32_t index;
 
 	pthread_mutex_lock(&metadata->mutex);

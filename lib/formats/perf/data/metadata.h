@@ -22,6 +22,11 @@ enum feature {
 	FEATURE_DIR_FORMAT = 24,
 };
 
+struct recorded_id {
+	struct build_id id;
+	bool is_ambiguous; /* several files had the path, as in containers, so it has no id */
+};
+
 struct metadata {
 	ARRAY(struct attr *) attrs;
 	struct id_map attr_indexes; /* by the ids that records have */
@@ -30,7 +35,7 @@ struct metadata {
 
 	pthread_mutex_t mutex; /* guards the rest, which may grow at any time */
 	struct interner paths;
-	ARRAY(struct build_id) ids;
+	ARRAY(struct recorded_id) ids;
 };
 
 void metadata_init(struct metadata *metadata);
@@ -68,7 +73,7 @@ static ALWAYS_INLINE const struct attr *metadata_attr_of(const struct metadata *
 }
 
 /* The id that was recorded for a path, if any was. */
-struct build_id metadata_build_id(struct metadata *metadata, struct span path);
+struct recorded_id metadata_build_id(struct metadata *metadata, struct span path);
 
 void metadata_release(struct metadata *metadata);
 

@@ -6,7 +6,8 @@
 struct module *modules_add(struct modules *modules, struct module_key key)
 {
 	/* The processes that use a binary share it. */
-	uint64_t numbers[] = { key.kind, key.kind == MODULE_JIT ? key.pid : 0, key.inode,
+	uint64_t numbers[] = { key.kind,    key.kind == MODULE_JIT ? key.pid : 0,
+		               key.inode,   key.generation,
 		               key.address, key.library.size };
 	struct module *module;
 	struct span kept;
@@ -46,16 +47,25 @@ void modules_release(struct modules *modules)
 	buffer_release(&modules->key);
 }
 
+/*
+ * A file that was replaced, or that lay in a container, may be older than the recording. Its inode
+ * gives it away, but only on the machine that the recording names.
+ */
 static void open_binary(const struct modules *modules, struct module *module)
 {
-	struct span path = module->key.symbol.size ? module->key.symbol : module->key.library;
+	const struct module_key *key = &module->key;
+	struct span path = key->symbol.size ? key->symbol : key->library;
+	struct recorded_id recorded = metadata_build_id(modules->metadata, path);
+	bool is_here = !modules->root && is_from_this_os(modules);
 	struct wanted_file wanted = {
-		.id = module->key.id.size ? module->key.id
-		                          : metadata_build_id(modules->metadata, path),
+		.id = key->id.size ? key->id : recorded.id,
 		.time = modules->time,
-		.inode = module->key.inode,
-		.pid = module->key.pid,
-		.is_from_this_os = span_equal(path, SPAN("[vdso]")) && is_from_this_os(modules),
+		.inode = key->inode,
+		.generation = key->generation,
+		.pid = key->pid,
+		.needs_inode = recorded.is_ambiguous ||
+		               (is_here && key->inode && modules->metadata->hostname.size),
+		.is_from_this_os = is_here && !span_equal(path, SPAN("[vdso32]")),
 	};
 	struct buffer name = { 0 };
 	enum finding finding;

@@ -35,7 +35,7 @@ enum flaw {
 struct module_key {
 	enum module_kind kind;
 	uint32_t pid;
-	uint64_t inode;
+	uint64_t inode, generation;
 	uint64_t address; /* for the kernel, of `symbol`; for one of its modules, of its start */
 	struct build_id id;
 	struct span library; /* as perf script prints it */
