@@ -149,8 +149,8 @@ kernel_recording() {
 
 # kallsyms DIGITS MODULE_DIGITS: how the addresses of the kernel and of its module start.
 kallsyms() {
-	printf '%s\n' "$1"{'000 T _text','100 t old_alias','100 T do_read','200 T do_write'} \
-		"$2"{$'010 t crypt_map\t[dm_crypt]',$'000 t crypt_init\t[dm_crypt]',$'008 t other\t[xfs]'}
+	printf "$1%s\n" '000 T _text' '100 t old_alias' '100 T do_read' '200 T do_write'
+	printf "$2%s\t[%s]\n" '010 t crypt_map' dm_crypt '000 t crypt_init' dm_crypt '008 t other' xfs
 }
 
 @test 'the kernel, its modules and BPF programs' {

@@ -141,7 +141,7 @@ void backlog_drain(struct backlog *backlog, struct parser *parser, bool must_fin
 		const struct located_sample *sample = &backlog->samples.items[i];
 		struct task_names names = names_of(backlog, parser, sample->task);
 
-		if (sample->event != event)
+		if (!event || sample->event != event)
 			weighs_periods = select_event(parser, event = sample->event);
 		if (!weighs_periods && event->has_periods)
 			perf_note_period(&parser->sink, (int64_t)MIN(sample->period, INT64_MAX));

@@ -28,8 +28,7 @@ static void keep_block(struct sample_batch *batch, struct block *block)
 {
 	if (batch->blocks.count && ARRAY_LAST(batch->blocks) == block)
 		return;
-	block->users++;
-	ARRAY_PUSH(batch->blocks, block);
+	ARRAY_PUSH(batch->blocks, block_share(block));
 }
 
 static struct address_space keep_memory(struct sample_batch *batch, struct address_space memory,

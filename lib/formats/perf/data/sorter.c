@@ -122,7 +122,7 @@ static bool read_step(struct sorter *sorter, struct lane *lane, struct error *er
 		} else {
 			add_run(sorter, &run);
 			run = (struct run){ .time = time, .records = record };
-			record.block->users++;
+			block_share(record.block);
 		}
 		lane->newest = MAX(lane->newest, last = time);
 	}

@@ -19,6 +19,12 @@ struct block *block_of(struct span bytes)
 	return block;
 }
 
+struct block *block_share(struct block *block)
+{
+	block->users++;
+	return block;
+}
+
 void block_release(struct block *block)
 {
 	if (!block || --block->users)

@@ -29,6 +29,9 @@ struct block {
 /* A block with one user and a copy of `bytes`. */
 struct block *block_of(struct span bytes);
 
+/* Adds a user. */
+struct block *block_share(struct block *block);
+
 /* Accepts NULL. */
 void block_release(struct block *block);
 
