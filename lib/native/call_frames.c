@@ -10,8 +10,27 @@ struct operations {
 	size_t count;
 };
 
+/*
+ * libdw misses the index of .eh_frame if that comes second, as gold and BOLT put it, and then reads
+ * every entry. With no section of that name, it finds both by the program headers.
+ */
+static void expose_index(const struct elf_file *file)
+{
+	struct section entries, index;
+
+	if (elf_file_find_section(file, ".eh_frame", &entries) &&
+	    elf_file_find_section(file, ".eh_frame_hdr", &index) &&
+	    index.header.sh_addr > entries.header.sh_addr &&
+	    index.header.sh_addr - entries.header.sh_addr ==
+	            index.header.sh_offset - entries.header.sh_offset) {
+		entries.header.sh_name = 0;
+		(void)libdw.gelf_update_shdr(entries.handle, &entries.header);
+	}
+}
+
 void call_frames_read_eh_frame(struct call_frames *frames)
 {
+	expose_index(&frames->file);
 	if ((frames->architecture = architecture_of(frames->file.header.e_machine)))
 		frames->table = libdw.dwarf_getcfi_elf(frames->file.elf);
 }

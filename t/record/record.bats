@@ -37,7 +37,7 @@ paths() {
 }
 
 @test 'DWARF stacks, however the program is built' {
-	for flags in -static '-no-pie -gz' -gsplit-dwarf '-gdwarf-4 -fno-asynchronous-unwind-tables' -flto; do
+	for flags in -static '-no-pie -gz' -gsplit-dwarf '-gdwarf-4 -fno-asynchronous-unwind-tables' -flto -fuse-ld=gold; do
 		# shellcheck disable=SC2086 # a list of words
 		build $flags
 		record --call-graph dwarf,16384
