@@ -15,7 +15,7 @@ WALK=('walk-fp;_start;main;leaf' 'walk-fp;_start;main;pack;wrap;count')
 	zstd -q <perf.data | collapse -j 1 | cmp - wanted
 	any2folded --symfs root --weight=samples perf.data | cmp - wanted
 	perf2folded --symfs root perf.data | sed -n '1p; 3p' | prints '# cpu/nanoseconds 0' "${WALK[0]} 8000000"
-	folded2svg --symfs root perf.data | grep -q 'wrap'
+	folded2svg --symfs root perf.data | has 'wrap'
 	is_empty_directory "$TMPDIR"
 }
 
@@ -78,7 +78,8 @@ WALK=('walk-fp;_start;main;leaf' 'walk-fp;_start;main;pack;wrap;count')
 
 @test 'a record may be earlier than those of the round before' {
 	made <<-'END' | names --timeline | prints 'old;[unknown] 1' 'new;[unknown] 2'
-		write(comm("old", time=1), sample([USER, 1], time=10), sample([USER, 1], time=30), ROUND,
+		filler = record(99, bytes(60000)) * 20
+		write(comm("old", time=1), sample([USER, 1], time=10), sample([USER, 1], time=30), ROUND, filler,
 		      sample([USER, 1], time=40), comm("new", time=20), ROUND)
 	END
 }
@@ -134,7 +135,7 @@ WALK=('walk-fp;_start;main;leaf' 'walk-fp;_start;main;pack;wrap;count')
 }
 
 @test 'a loss that two records tell of counts once' {
-	made <<<'write(sample([USER, 1]), event(2, words(1, 70)), event(13, words(70)))' | collapse 2>&1 | grep -q 'lost.*: 70$'
+	made <<<'write(sample([USER, 1]), event(2, words(1, 70)), event(13, words(70)))' | collapse 2>&1 | has 'lost.*: 70$'
 }
 
 @test 'a deferred chain serves the samples with its cookie' {
@@ -152,6 +153,6 @@ WALK=('walk-fp;_start;main;leaf' 'walk-fp;_start;main;pack;wrap;count')
 }
 
 @test 'poor stacks get a note that says why' {
-	made <<<'write(mmap(0x1000, 0x1000, "/a"), sample([USER, 0x1000, 5]))' | collapse 2>&1 | grep -q '100% of samples.*-fno-omit-frame-pointer'
-	made <<<'write(record(9, words(1, 5, 7, 1, 1), USER_MODE), attrs=(attr(fields=CHAIN),))' | collapse 2>&1 | grep -q 'no call stacks.*perf record -g'
+	made <<<'write(mmap(0x1000, 0x1000, "/a"), sample([USER, 0x1000, 5]))' | collapse 2>&1 | has '100% of samples.*-fno-omit-frame-pointer'
+	made <<<'write(record(9, words(1, 5, 7, 1, 1), USER_MODE), attrs=(attr(fields=CHAIN),))' | collapse 2>&1 | has 'no call stacks.*perf record -g'
 }

@@ -88,7 +88,7 @@ install_as() {
 	whole_stacks | prints "${WHOLE[@]}"
 	HOME=$PWD/root perf2folded --samples "$DWARF" | grep -v truncated | prints "${WHOLE[@]}"
 	mkdir empty
-	HOME=$PWD/root perf2folded --samples --symfs empty "$DWARF" 2>&1 | grep -q 'missing: /opt/walk/walk'
+	HOME=$PWD/root perf2folded --samples --symfs empty "$DWARF" 2>&1 | has 'missing: /opt/walk/walk'
 }
 
 @test 'with no build id, a binary must be older than the recording, except under --symfs' {
@@ -131,7 +131,7 @@ install_as() {
 
 @test 'JIT code has the latest name in its map' {
 	made >perf.data <<<'write(mmap(0x1000, 0x1000, "//anon"), fork(8, 8), sample([USER, 0x1010, 0x1021, 0x1031, 0x1801], pid=8))'
-	collapse perf.data 2>&1 | grep -q 'JIT maps are missing: /tmp/perf-7.map'
+	collapse perf.data 2>&1 | has 'JIT maps are missing: /tmp/perf-7.map'
 	mkdir root/tmp
 	printf '1000 100 old code\n0x1020 0x10 JS:*new a.js:1\nnot an entry\n' >root/tmp/perf-7.map
 	names --no-comm --jit perf.data | prints '[perf-7.map]_[j];old code_[j];JS:*new a.js:1_[j];old code_[j] 1'
@@ -159,8 +159,8 @@ kallsyms() {
 	kallsyms ffffffff81000 ffffffffc0001 >root/proc/kallsyms
 	names --no-comm --kernel perf.data | prints '[kernel.kallsyms]_[k] 1' 'do_read_[k];crypt_map_[k];bpf_prog_1_drop_[k] 1'
 	# After another boot, the kernel can be shifted but its modules cannot.
-	names --no-comm --kallsyms <(kallsyms ffffffff9a000 ffffffffc0001) perf.data | grep -q '^do_read;crypt_map;'
-	names --no-comm --kallsyms <(kallsyms ffffffff9a000 ffffffffc0000) perf.data | grep -q '^do_read;\[dm-crypt.ko.xz\];'
+	names --no-comm --kallsyms <(kallsyms ffffffff9a000 ffffffffc0001) perf.data | has '^do_read;crypt_map;'
+	names --no-comm --kallsyms <(kallsyms ffffffff9a000 ffffffffc0000) perf.data | has '^do_read;\[dm-crypt.ko.xz\];'
 }
 
 @test 'a hidden or another kernel names nothing, and says why' {
@@ -168,9 +168,9 @@ kallsyms() {
 	kernel_recording 0 >hidden.data
 	kallsyms ffffffff81000 ffffffffc0001 >kallsyms
 	sed 's/^[0-9a-f]*/0000000000000000/' kallsyms >zeros
-	HOME=$PWD perf2folded perf.data 2>&1 >out | grep -q 'recorded kernel are not here.*--kallsyms'
-	collapse --kallsyms zeros perf.data 2>&1 >>out | grep -q 'addresses are hidden.*kptr_restrict'
-	collapse --kallsyms kallsyms hidden.data 2>&1 >>out | grep -q 'addresses are hidden'
+	HOME=$PWD perf2folded perf.data 2>&1 >out | has 'recorded kernel are not here.*--kallsyms'
+	collapse --kallsyms zeros perf.data 2>&1 >>out | has 'addresses are hidden.*kptr_restrict'
+	collapse --kallsyms kallsyms hidden.data 2>&1 >>out | has 'addresses are hidden'
 	grep -cF '[kernel.kallsyms];[dm-crypt.ko.xz];' out | prints 3
 }
 

@@ -23,3 +23,8 @@ collapse() {
 names() {
 	collapse "$@" 2>/dev/null
 }
+
+# has PATTERN: unlike grep -q it reads all, so the stage before it never meets a closed pipe.
+has() {
+	grep -- "$1" >/dev/null
+}
