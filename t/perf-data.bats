@@ -57,6 +57,7 @@ WALK=('walk-fp;_start;main;leaf' 'walk-fp;_start;main;pack;wrap;count')
 	refuses 'needs a decoder.* perf inject' collapse <(made <<<'write(record(71, bytes(40)))')
 	refuses 'big-endian.* perf script' collapse <<<'2ELIFREP'
 	refuses 'only for x86 and arm64' collapse <(made <<<'write(sample([], user_state([1], bytes(8))), arch="riscv64", attrs=(attr(fields=REGISTERS | STACK, registers=1),))')
+	refuses "'offcpu-time' cannot be read" collapse <(made <<<'sys.stdout.buffer.write(b"PERFILE2" + words(16) + record(64, attr(fields=RAW) + words(1)) + record(78, words(2, 1) + text("offcpu-time")) + sample([USER, 1], bytes(8)))')
 	refuses 'no samples' collapse <(made <<<'write(comm("a"))')
 	made <<<'write(comm("a"))' | collapse --allow-empty | without_unit | prints
 	refuses 'perf.data; read it with perf2folded' dtrace2folded "$RECORDINGS/fp.data.gz"

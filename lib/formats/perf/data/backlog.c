@@ -123,6 +123,10 @@ static bool select_event(struct parser *parser, const struct attr *event)
 		perf_select_event(parser, NULL, buffer_span(&event->name), event->has_periods);
 
 	parser->sink.event->order = event->order;
+	/* Newer versions of perf hide the real stack and period of these in the raw data. */
+	if (event->sample_type & SAMPLE_RAW &&
+	    span_starts(buffer_span(&event->name), SPAN("offcpu-time")))
+		parser->sink.event->fault = "cannot be read here; use perf script | perf2folded";
 	return weighs_periods;
 }
 

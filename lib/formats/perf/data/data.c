@@ -12,7 +12,7 @@
 #include "read/source.h"
 
 #define NOTE_UNFINISHED                                                                            \
-	"perf was killed before it finished the recording, so its last samples may be missing"
+	"it is unfinished, since perf was killed or is still running; its last samples may be missing"
 #define NOTE_CUT "it ends inside a record, so it is incomplete; perf may have been killed"
 #define NOTE_LOST "samples that perf lost (the profile is incomplete; raise --mmap-pages)"
 #define NOTE_STRAYS "samples of no known event, left out"
