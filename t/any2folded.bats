@@ -6,6 +6,8 @@ load helper
 	for folder in "$DATA"/*/; do
 		case $folder in
 		*/folded/) converter=folded-merge ;;
+		*/native/) continue ;;
+		*/perf_data/) converter=perf2folded ;;
 		*/stackprof/) converter=stackprof-clean ;;
 		*) converter=$(basename "$folder")2folded ;;
 		esac
