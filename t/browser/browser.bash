@@ -36,3 +36,7 @@ draw_go_diff() {
 	folded-diff "$@" before after >profile
 	folded2svg profile -o graph.svg
 }
+
+needs_chromium() {
+	[ "${FLAME_BROWSER:-chromium}" = chromium ] || skip 'needs Chromium'
+}

@@ -3,14 +3,15 @@
     browser.py start    starts a browser, and prints its driver's process id and its session
     browser.py stop     ends the session in $SESSION
 
-The browser is Chromium, or Firefox if FLAME_BROWSER is `firefox`, which needs geckodriver.
+The browser is Chromium, unless FLAME_BROWSER is `firefox`, which needs geckodriver, or `webkit`,
+which needs WebKitGTK's driver and a display, such as xvfb-run gives.
 """
 
 import base64
 import json
 import os
-import re
 import shutil
+import socket
 import subprocess
 import sys
 import tempfile
@@ -19,9 +20,10 @@ import urllib.error
 import urllib.request
 from pathlib import Path
 
-BACKSPACE, ENTER, CONTROL, ESCAPE = "\ue003", "\ue007", "\ue009", "\ue00c"
+BACKSPACE, ENTER, ESCAPE = "\ue003", "\ue007", "\ue00c"
+SHIFT, CONTROL, ALT, END, HOME = "\ue008", "\ue009", "\ue00a", "\ue010", "\ue011"
 LEFT, UP, RIGHT, DOWN = "\ue012", "\ue013", "\ue014", "\ue015"
-IS_FIREFOX = os.environ.get("FLAME_BROWSER") == "firefox"
+BROWSER = os.environ.get("FLAME_BROWSER", "chromium")
 CHROMIUM_FLAGS = """--headless --disable-gpu --disable-quic --no-first-run
 --disable-background-networking --disable-component-update --disable-sync""".split()
 
@@ -38,27 +40,35 @@ def call(url, body=None, method=None):
 
 
 def driver_and_capabilities():
-    if IS_FIREFOX:
+    if BROWSER == "webkit":
+        return ["WebKitWebDriver", "--host=127.0.0.1"], {}
+    if BROWSER == "firefox":
         binary = shutil.which("firefox-esr") or shutil.which("firefox")
         options = {"binary": os.path.realpath(binary), "args": ["-headless"]}
-        return ["geckodriver", "--port=0", "--allow-system-access"], {"moz:firefoxOptions": options}
+        return ["geckodriver", "--allow-system-access"], {"moz:firefoxOptions": options}
     options = {
         "binary": os.environ.get("CHROMIUM") or shutil.which("chromium"),
         "args": CHROMIUM_FLAGS + ["--no-sandbox"] * (os.geteuid() == 0),
     }
     logs = {"browser": "SEVERE"}
-    return ["chromedriver", "--port=0"], {"goog:chromeOptions": options, "goog:loggingPrefs": logs}
+    return ["chromedriver"], {"goog:chromeOptions": options, "goog:loggingPrefs": logs}
+
+
+def is_listening(port):
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0
 
 
 def start():
     command, capabilities = driver_and_capabilities()
+    with socket.create_server(("127.0.0.1", 0)) as unused:
+        port = unused.getsockname()[1]
     with tempfile.NamedTemporaryFile() as log:
-        driver = subprocess.Popen(command, stdout=log, stderr=log)
-        announcement = re.compile(r"(?:successfully on port |Listening on 127.0.0.1:)(\d+)")
-        while not (port := announcement.search(Path(log.name).read_text())):
+        driver = subprocess.Popen([*command, f"--port={port}"], stdout=log, stderr=log)
+        while not is_listening(port):
             assert driver.poll() is None, Path(log.name).read_text()
             time.sleep(0.05)
-    base = f"http://127.0.0.1:{port[1]}/session"
+    base = f"http://127.0.0.1:{port}/session"
     try:
         session = call(base, {"capabilities": {"alwaysMatch": capabilities}})["sessionId"]
     except Exception:
@@ -77,10 +87,13 @@ class Browser:
     def script(self, source, *arguments):
         return self.call("/execute/sync", {"script": source, "args": arguments})
 
+    def promise(self, expression, *arguments):
+        source = f"({expression}).then(arguments[arguments.length - 1])"
+        return self.call("/execute/async", {"script": source, "args": arguments})
+
     def settle(self):
         """Waits until events such as a resize have been handled, and the page drawn."""
-        source = "requestAnimationFrame(() => requestAnimationFrame(arguments[0]))"
-        self.call("/execute/async", {"script": source, "args": []})
+        self.promise("new Promise((go) => requestAnimationFrame(() => requestAnimationFrame(go)))")
 
     def visit(self, url):
         self.call("/url", {"url": "about:blank"})
@@ -92,17 +105,19 @@ class Browser:
         self.settle()
 
     def errors(self):
-        return [] if IS_FIREFOX else self.call("/se/log", {"type": "browser"})
+        return self.call("/se/log", {"type": "browser"}) if BROWSER == "chromium" else []
 
-    def act(self, device, actions):
-        self.call("/actions", {"actions": [{"type": device, "id": device, "actions": actions}]})
+    def act(self, device, actions, **parameters):
+        name = parameters.get("pointerType", device)
+        source = {"type": device, "id": name, "parameters": parameters, "actions": actions}
+        self.call("/actions", {"actions": [source]})
 
     def type(self, keys, holding=""):
         steps = [(kind, key) for key in keys for kind in ("keyDown", "keyUp")]
         steps = [("keyDown", key) for key in holding] + steps + [("keyUp", key) for key in holding]
         self.act("key", [{"type": kind, "value": key} for kind, key in steps])
 
-    def point(self, *steps):
+    def point(self, *steps, kind="mouse"):
         """Each step is a place to move to, or "Down" or "Up" for the button."""
         self.act(
             "pointer",
@@ -112,18 +127,23 @@ class Browser:
                 else {"type": "pointerMove", "x": int(step[0]), "y": int(step[1]), "duration": 0}
                 for step in steps
             ],
+            pointerType=kind,
         )
 
-    def resize(self, width, height):
-        if IS_FIREFOX:
-            self.call("/window/rect", {"width": width, "height": height})
+    def resize(self, width, height, is_phone=False):
+        """Sets the size of the page, not of the window. Only Chromium can act as a phone."""
+        if BROWSER == "chromium":
+            screen = {"deviceScaleFactor": 3 if is_phone else 1, "mobile": is_phone}
+            self.devtools("Emulation.setDeviceMetricsOverride", width=width, height=height, **screen)
         else:
-            metrics = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
-            self.devtools("Emulation.setDeviceMetricsOverride", **metrics)
+            window = self.call("/window/rect")
+            inner = self.script("return [innerWidth, innerHeight]")
+            border = window["width"] - inner[0], window["height"] - inner[1]
+            self.call("/window/rect", {"width": width + border[0], "height": height + border[1]})
         self.settle()
 
     def use_scheme(self, scheme):
-        if IS_FIREFOX:
+        if BROWSER == "firefox":
             setting = "layout.css.prefers-color-scheme.content-override", int(scheme == "light")
             self.call("/moz/context", {"context": "chrome"})
             self.script("Services.prefs.setIntPref(...arguments)", *setting)

@@ -92,6 +92,104 @@ load browser
 	END
 }
 
+@test 'keys act on the frame or the row that the user is looking at' {
+	draw_small
+	in_browser <<-'END'
+		def copied():
+		    page.type("c")
+		    page.settle()
+		    return page.boxes("#notice .name")[0].text
+		page.point(page.place("Save"))
+		same(copied(), "Save")
+		page.type(RIGHT)
+		same(copied(), "load")
+		page.type("f" + DOWN)
+		same(copied(), "Save")
+		page.point(page.place("#functionTable .row:nth-child(3)"))
+		same(copied(), "idle")
+		page.type(UP + "r")
+		same(page.text("subject"), "parse")
+		page.type("w")
+		page.point(page.place("load"))
+		page.type(ENTER)
+		same(page.chosen()[0], "load")
+	END
+}
+
+@test 'a double click zooms to the frame that was under the pointer' {
+	printf 'main;load;%s 1\nmain;save 1\n' "$(seq -s ';' 100)" | folded2svg -o graph.svg
+	in_browser <<-'END'
+		page.point(page.place("25"), "Down", "Up", "Down", "Up")
+		same(page.chosen()[0], "25")
+	END
+}
+
+@test 'Left and Right go from label to label, and with Shift to every frame' {
+	{ echo 'a 10000' && seq -f 'b%g 1' 70 && printf 'c 10000\nd 100\ne 1\n'; } | folded2svg -o graph.svg
+	in_browser <<-'END'
+		for keys, holding, name in (UP, "", "a"), (RIGHT, "", "c"), (RIGHT * 2, "", "d"), (LEFT * 2, SHIFT, "b9"), (LEFT, "", "a"):
+		    page.type(keys, holding)
+		    same(page.chosen()[0], name)
+	END
+}
+
+@test 'Escape in the search box keeps the zoom' {
+	draw_small
+	in_browser <<-'END'
+		page.click("load")
+		page.type("/parse" + ESCAPE)
+		same((page.text("matched"), page.widths()["load"]), ("", 1000))
+		page.type(ESCAPE)
+		same(page.widths()["load"], 500)
+	END
+}
+
+@test 'Back goes through every search, and to where the graph was scrolled' {
+	printf 'main;load;%s 1\nmain;save 2\n' "$(seq -s ';' 200)" | folded2svg -o graph.svg
+	in_browser <<-'END'
+		look = lambda: (page.text("matched"), page.script("return document.getElementById('scroller').scrollTop"))
+		seen = []
+		for step in (
+		    lambda: page.script("document.getElementById('scroller').scrollTop = 700"),
+		    lambda: page.type("/load"),
+		    lambda: page.type("/save"),
+		    lambda: page.type(ENTER),
+		    lambda: page.type("/19"),
+		):
+		    step()
+		    page.settle()
+		    assert look() not in seen
+		    seen.append(look())
+		for earlier in seen[-2::-1]:
+		    page.navigate("back")
+		    same(look(), earlier)
+	END
+}
+
+@test 'a short window has rows under the heading of every list that shows' {
+	draw_go
+	in_browser <<-'END'
+		page.open_at("list=self&callers=.runtime.mallocgc")
+		for size in (1200, 330), (844, 390), (700, 600), (1200, 800):
+		    page.resize(*size)
+		    assert page.boxes("#callerTable") and all(box.height >= 26 + 3 * 20 - 2 for box in page.boxes("#tables > div")), size
+		same(len(page.boxes("#tables > div")), 3)
+	END
+}
+
+@test "on a phone, the page is as wide as the screen, and a tap zooms" {
+	needs_chromium
+	draw_small
+	in_browser <<-'END'
+		page.resize(390, 800, is_phone=True)
+		page.navigate("refresh")
+		same(page.script("return [innerWidth, visualViewport.scale]"), [390, 1])
+		page.point(page.place("load"), "Down", "Up", kind="touch")
+		page.settle()
+		same(page.widths()["load"], 370)
+	END
+}
+
 @test 'it fills the window unless given a width, and the controls never overlap' {
 	draw_go --width 600
 	mv graph.svg fixed.svg
@@ -136,6 +234,7 @@ load browser
 }
 
 @test 'labels keep a contrast of 4.5 to 1 in both schemes, zoomed and searching too' {
+	[ "${FLAME_BROWSER:-}" != webkit ] || skip 'its driver cannot change the scheme'
 	printf '%s\n' 'a;new 0 9' 'a;gone 9 0' 'a;shrank 9 0.01' 'a;same 9 9' | folded2svg -o diff.svg 2>/dev/null
 	{
 		for kind in '' '_[k]' '_[j]' '_[i]'; do printf "a;%s$kind 9\n" "$(seq -s "$kind;" 30)"; done

@@ -9,7 +9,7 @@ load browser
 		expected = top("profile")
 		whole = sum(own for own, _ in expected.values())
 		assert len(expected) > 100
-		said = page.search_all([exactly(name) for name in expected])
+		said = page.search_all([exactly(name) for name in expected], is_pattern=True)
 		for (name, (_, total)), text in zip(expected.items(), said):
 		    assert text.endswith(f" ({share(total, whole)})") and "least" not in text, (name, text)
 	END
@@ -61,26 +61,27 @@ load browser
 		        drawn = {}
 		        while (chosen := page.chosen())[0] not in drawn:
 		            drawn[chosen[0]] = chosen[1].split()[1]
-		            page.type(RIGHT)
+		            page.type(RIGHT, holding=SHIFT)
 		        same(drawn, {key: row[0] for key, row in page.table(f"{side[:-1]}Table").items()})
 	END
 }
 
-@test 'a frame shows its self, its total and its share of the zoomed frame' {
+@test 'a frame shows its self, its total, its exact weights and its share of the zoomed frame' {
 	{ echo '# heap/bytes 0' && printf 'main;load;parse 3145728\nmain;load 1048576\nidle 4194304\n'; } | folded2svg -o graph.svg
 	in_browser <<-'END'
 		same(page.text("summary"), "heap: 8 MiB in all.")
 		page.click("load")
-		same(page.chosen(), ["load", "Total 4 MiB (50.00%)", "Self 1 MiB (12.50%)"])
+		same(page.chosen(), ["load", "Total 4 MiB (50.00%)", "Self 1 MiB (12.50%)", "Exactly 4,194,304 bytes, self 1,048,576 bytes"])
 		page.point(page.place("parse"))
-		same([box.text for box in page.boxes("#tip div")], ["parse", "Total 3 MiB (37.50%)", "Self 3 MiB (37.50%)", "Of the zoomed frame 75.00%"])
+		same([box.text for box in page.boxes("#tip div")][:4], ["parse", "Total 3 MiB (37.50%)", "Self 3 MiB (37.50%)", "Of the zoomed frame 75.00%"])
 	END
 }
 
 @test 'a narrow frame has all its frames once it is zoomed' {
 	printf 'wide 1000000\nnarrow;a;b 1\nnarrow;c 3\n' | folded2svg -o graph.svg
 	in_browser <<-'END'
-		page.type(UP + LEFT + ENTER)
+		page.type(UP)
+		page.type(LEFT + ENTER, holding=SHIFT)
 		same(page.widths(), {"all": 1000, "narrow": 1000, "a": 250, "b": 250, "c": 750})
 	END
 }
@@ -103,7 +104,7 @@ load browser
 		before, after = top("before"), top("after")
 		wholes = [sum(own for own, _ in side.values()) for side in (before, after)]
 		names = sorted({*before, *after})
-		said = page.search_all([exactly(name) for name in names])
+		said = page.search_all([exactly(name) for name in names], is_pattern=True)
 		for name, text in zip(names, said):
 		    totals = [side.get(name, (0, 0))[1] for side in (before, after)]
 		    was, now, change = re.fullmatch(r".*: .* \((.*%)\) → .* \((.*%)\), (.*) \(.*\)", text).groups()
@@ -118,10 +119,21 @@ load browser
 @test 'a vanished frame has a colour of its own, however narrow' {
 	printf '# samples/count 0 0\ngone 1 0\nshrank 1000 1\n' | folded2svg -o graph.svg
 	in_browser <<-'END'
-		page.type(UP + LEFT)
+		page.type(UP + LEFT, holding=SHIFT)
 		same(page.chosen()[:2], ["gone", "Total 1 (0.10%) → 0 samples (0.00%), -1 (gone)"])
 		dark = [count for colour, count in page.pixels("canvas").items() if int(colour[1:3], 16) < 0x60]
 		same(dark, [1])
+	END
+}
+
+@test 'a comparison gives shares of a vanished frame, heads its shares, and marks what is new or gone' {
+	printf '# samples/count 0 0\nold;a 30 0\nold;b 10 0\nyoung 0 5\nkept;c 5 15\nkept 5 5\n' | folded2svg -o graph.svg
+	in_browser <<-'END'
+		for zoom, name, said in ("old", "a", "75.00% before"), ("kept", "c", "50.00% → 75.00%"):
+		    page.open_at(f"zoom=.{zoom}&frame=.{name}&list=total")
+		    same(page.chosen()[3], f"Of the zoomed frame {said}")
+		same([box.text for box in page.boxes("#functionTable .head .figure")], ["Δ Self", "of before", "Δ Total", "of before"])
+		same([box.text for box in page.boxes(".row .name")], ["goneold", "gonea", "goneb", "c", "kept", "newyoung"])
 	END
 }
 

@@ -47,20 +47,25 @@ class Page(Browser):
     def click(self, target):
         self.point(self.place(target), "Down", "Up")
 
-    def search_all(self, queries):
+    def search_all(self, queries, is_pattern=False):
         """Puts each query in at once, as pasting does, and returns what the page says of each."""
-        source = """
-            const input = document.getElementById("search");
+        source = """(async ([queries, isPattern]) => {
+            const [input, regex, matched] = document.querySelectorAll("#search, #regex, #matched");
+            const said = [];
+            if (regex.getAttribute("aria-pressed") !== `${isPattern}`) regex.click();
             input.focus();
-            return arguments[0].map((query) => {
+            for (const query of queries) {
               input.value = query;
               input.dispatchEvent(new Event("input"));
-              return document.getElementById("matched").textContent;
-            })"""
-        return self.script(source, queries)
+              while (matched.ariaBusy === "true") await new Promise((go) => setTimeout(go));
+              said.push(matched.textContent);
+            }
+            return said;
+          })(arguments)"""
+        return self.promise(source, queries, is_pattern)
 
-    def search(self, query):
-        return self.search_all([query])[0]
+    def search(self, query, is_pattern=False):
+        return self.search_all([query], is_pattern)[0]
 
     def open_at(self, fragment):
         self.visit(self.call("/url").partition("#")[0] + "#" + fragment)

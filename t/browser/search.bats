@@ -8,7 +8,7 @@ load browser
 	in_browser <<-'END'
 		for typed, said in [
 		    ("parse", "2 frames: 40 samples (40.00%)"),
-		    ("save|idle", "2 frames by regular expression: 50 samples (50.00%)"),
+		    (" save ", "1 frame: 25 samples (25.00%)"),
 		    ("Idle", "No match"),
 		    ("all", "No match"),
 		]:
@@ -22,14 +22,62 @@ load browser
 	END
 }
 
-@test 'a name finds itself even if it is a regular expression, and a broken one is reported' {
-	printf '%s 10\n' 'operator[]' 'std::function<void ()>::operator()' '[unknown]' 'a.(*T).f' main >profile
+@test 'a query is text unless the switch says that it is a regular expression' {
+	printf '%s 10\n' 'operator[]' 'std::function<void ()>::operator()' '[unknown]' 'a.(*T).f' Main >profile
 	folded2svg profile -o graph.svg
 	in_browser <<-'END'
 		for name in top("profile"):
 		    same(page.search(name), "1 frame: 10 samples (20.00%)")
-		same(page.search("[kernel]"), "No match")
-		assert "not a regular expression: " in page.search("main|(x")
+		same(page.search_all(["[kernel]", "operator*"]), ["No match"] * 2)
+		same(page.search("main|unknown"), "No match. For a regular expression, switch on .*")
+		page.type("r", holding=ALT)
+		page.type(ENTER)
+		page.navigate("refresh")
+		same(page.script("return document.getElementById('regex').ariaPressed"), "true")
+		same(page.search("main|unknown", is_pattern=True), "2 frames: 20 samples (40.00%)")
+		same(page.search(r"^mai\S$", is_pattern=True), "1 frame: 10 samples (20.00%)")
+		assert page.search("main|(x", is_pattern=True).startswith("Not a regular expression: ")
+		page.click("#regex")
+		assert page.text("matched").startswith("No match.")
+	END
+}
+
+@test 'a pattern that would never end leaves the page working' {
+	printf '%s 1\n' "$(printf 'github/%.0s' {1..8})com.run" a/b.Main | folded2svg -o graph.svg
+	in_browser <<-'END'
+		page.click("#regex")
+		page.type(r"(\w+/?)+\.Main$")
+		page.click("a/b.Main")
+		same(page.widths()["a/b.Main"], 1000)
+		# WebKit gives up on such a name by itself.
+		assert re.match("The pattern takes too long|1 frame", page.search(r"(\w+/?)+\.Main$", is_pattern=True))
+		assert page.search("run$", is_pattern=True).startswith("1 frame: 1 samples (50.00%)")
+	END
+}
+
+@test 'among callers or callees, a search says so, and what the whole profile has' {
+	draw_small
+	in_browser <<-'END'
+		page.open_at("callees=.load")
+		same(page.search("save"), "No match among these callees. Whole profile: 25 samples (25.00%)")
+		same(page.search("e"), "2 frames among these callees: 40 samples (40.00%). Whole profile: 90 samples (90.00%)")
+	END
+}
+
+@test 'the next match is the next from where the user is' {
+	for i in {1..9}; do printf 'request%s;%s\n' "$i" 'parse 100' "$i" "query $i" "$i" 'render 100'; done >profile
+	folded2svg --flamechart profile -o graph.svg
+	folded2svg profile -o merged.svg
+	in_browser <<-'END'
+		def totals(path, keys):
+		    page = Page(path)
+		    page.open_at("zoom=.request5")
+		    page.search("query")
+		    page.click("#summary")
+		    return [page.type(key) or int(page.chosen()[1].split()[1]) for key in keys]
+		same(totals("graph.svg", "nnNN"), [5, 6, 5, 4])
+		same(totals("graph.svg", "N"), [4])
+		same(totals("merged.svg", "nnn"), [5, 9, 8])
 	END
 }
 

@@ -19,13 +19,27 @@ static const unsigned char script[] = {
 
 #include "text.js.inc"
 
+#include "time.js.inc"
+
+#include "search.js.inc"
+
 #include "graph.js.inc"
+
+#include "strip.js.inc"
 
 #include "tables.js.inc"
 
+#include "markup.js.inc"
+
 #include "view.js.inc"
 
+#include "address.js.inc"
+
+#include "status.js.inc"
+
 #include "page.js.inc"
+
+#include "commands.js.inc"
 
 #include "flame.js.inc"
 };

@@ -1,13 +1,13 @@
 // Draws the rows that are in sight. A canvas with one line of pixels for each row has every frame,
 // however narrow, and each frame that has room for a label is an element on top of that.
-/* global settings, OMITTED, create, counted, changeOf, shorten */
+/* global settings, OMITTED, create, roundStep, counted, changeOf, fateOf, shorten */
 /* exported Graph */
 
 // In pixels.
 const ROW_HEIGHT = 18;
 const TEXT_INSET = 3;
 const LEAST_LABELLED_WIDTH = 24;
-const LEAST_MATCH_WIDTH = 2;
+const LEAST_VISIBLE_WIDTH = 2;
 
 /** Rows that are drawn beyond each edge, so that scrolling shows no gap. */
 const SPARE_ROWS = 4;
@@ -19,18 +19,16 @@ function blend(from, to, share) {
   return channel(16) | channel(8) | channel(0);
 }
 
-const isGone = (frame) => frame.before !== 0 && frame.total === 0;
-
 function colourOf(frame) {
   if (!settings.compares) return frame.total < 0 ? settings.shrank : frame.fn.colour;
-  if (isGone(frame)) return settings.gone;
+  if (fateOf(frame) === "gone") return settings.gone;
   const change = changeOf(frame) / Math.max(Math.abs(frame.total), Math.abs(frame.before)) || 0;
   const size = Math.min(Math.abs(change), 1);
   return blend(settings.unchanged, change < 0 ? settings.shrank : settings.grew, size * (2 - size));
 }
 
 /** Lines of pixels. Each pixel shows, and remembers, the frame that covers most of it. */
-class Strips {
+class Pixels {
   constructor(canvas, width, count) {
     this.canvas = canvas;
     this.ratio = window.devicePixelRatio;
@@ -98,7 +96,7 @@ class Graph {
     scroller.scrollTop = scene.hangs ? this.offset : this.height - sight - this.offset;
     this.scrollTop = scroller.scrollTop;
     this.width = sheet.clientWidth;
-    this.scale = this.width / scene.span;
+    this.scale = this.width / (scene.span || 1);
     this.characterWidth = this.parts.gauge.getBoundingClientRect().width / this.parts.gauge.textContent.length;
     const style = getComputedStyle(scroller);
     const themed = (name) => parseInt(style.getPropertyValue(name).trim().slice(1), 16);
@@ -114,6 +112,11 @@ class Graph {
 
   topOf(depth) {
     return this.scene.hangs ? depth * ROW_HEIGHT : this.height - (depth + 1) * ROW_HEIGHT;
+  }
+
+  /** The least sizes of a frame that has a label, and of one that can be seen. */
+  leastSizes() {
+    return [LEAST_LABELLED_WIDTH / this.scale, LEAST_VISIBLE_WIDTH / this.scale];
   }
 
   isInSight(frame) {
@@ -137,16 +140,16 @@ class Graph {
     const last = Math.floor((this.offset + scroller.clientHeight) / ROW_HEIGHT) + SPARE_ROWS;
     const lineOf = (frame) => (hangs ? frame.depth - first : last - frame.depth);
     const elements = new DocumentFragment();
-    this.strips = new Strips(canvas, this.width, last - first + 1);
+    this.pixels = new Pixels(canvas, this.width, last - first + 1);
     for (let i = 0; i < frames.length; i++) {
       const frame = frames[i];
       if (frame.depth > last || !this.isInSight(frame)) i = frame.end - 1;
       else if (frame.depth >= first) this.drawFrame(frame, lineOf(frame), elements);
     }
     for (const frame of matches || []) {
-      if (frame.depth >= first && frame.depth <= last) this.drawMatch(this.strips, frame, lineOf(frame));
+      if (frame.depth >= first && frame.depth <= last) this.drawMatch(this.pixels, frame, lineOf(frame));
     }
-    this.strips.show();
+    this.pixels.show();
     rows.style.cssText = `top:${this.topOf(hangs ? first : last)}px;height:${(last - first + 1) * ROW_HEIGHT}px`;
     labels.textContent = "";
     labels.append(elements);
@@ -157,42 +160,41 @@ class Graph {
     const right = this.xOf(frame.left + frame.size);
     const look = this.lookOf(frame);
     const colour = look ? this.colours[look] : colourOf(frame);
-    this.strips.paint(line, left, right, frame, colour);
+    this.pixels.paint(line, left, right, frame, colour);
     if (right - left < LEAST_LABELLED_WIDTH) return;
     const columns = Math.floor((right - left - 2 * TEXT_INSET) / this.characterWidth);
-    const label = create("div", look || (isGone(frame) ? "gone" : ""), shorten(frame.fn, columns));
+    const label = create("div", look || fateOf(frame), shorten(frame.fn, columns));
     const x = Math.floor(left);
     const fill = look ? "" : `background:#${colour.toString(16).padStart(6, "0")}`;
     label.style.cssText = `left:${x}px;top:${line * ROW_HEIGHT}px;width:${Math.floor(right + 0.01) - x}px;${fill}`;
     elements.append(label);
   }
 
-  drawMatch(strips, frame, line) {
+  drawMatch(pixels, frame, line) {
     if (!this.isInSight(frame)) return;
-    const left = Math.min(this.xOf(frame.left), this.width - LEAST_MATCH_WIDTH);
-    const right = Math.max(left + LEAST_MATCH_WIDTH, this.xOf(frame.left + frame.size));
-    strips.paint(line, Math.max(0, left), right, frame, this.colours.match);
+    const left = Math.min(this.xOf(frame.left), this.width - LEAST_VISIBLE_WIDTH);
+    const right = Math.max(left + LEAST_VISIBLE_WIDTH, this.xOf(frame.left + frame.size));
+    pixels.paint(line, Math.max(0, left), right, frame, this.colours.match);
   }
 
   /** The bar along the top shows where the matches are, including those scrolled out of sight. */
   drawRuler() {
-    const strips = new Strips(this.parts.ruler, this.width, 1);
+    const pixels = new Pixels(this.parts.ruler, this.width, 1);
     let end = 0;
     for (const frame of this.scene.matches || []) {
       if (frame.index < end) continue;
-      this.drawMatch(strips, frame, 0);
+      this.drawMatch(pixels, frame, 0);
       end = frame.end;
     }
     this.parts.ruler.style.width = `${this.width}px`;
-    strips.show();
+    pixels.show();
   }
 
   drawAxis() {
     const { axis } = this.parts;
     const { left, span } = this.scene;
     const gap = Math.max(12, counted(left + span, span / 100).length + 2) * this.characterWidth;
-    const least = gap / this.scale;
-    const step = [1, 2, 5, 10].map((n) => n * 10 ** Math.floor(Math.log10(least))).find((size) => size >= least);
+    const step = roundStep(gap / this.scale);
     axis.textContent = "";
     for (let i = 0; !axis.hidden && i < this.width / gap; i++) {
       const position = (Math.ceil(left / step) + i) * step;
@@ -214,7 +216,7 @@ class Graph {
   /** The frame under the pointer, if any. */
   frameAt({ clientX, clientY }) {
     const { left, top } = this.parts.rows.getBoundingClientRect();
-    return this.scene.tree.frames[this.strips.ownerAt(Math.floor((clientY - top) / ROW_HEIGHT), clientX - left)];
+    return this.scene.tree.frames[this.pixels.ownerAt(Math.floor((clientY - top) / ROW_HEIGHT), clientX - left)];
   }
 
   /** How far along the tree the pointer is. */

@@ -1,6 +1,6 @@
 // The profile: its call tree, and what is worked out from it. data.h describes the data.
-/* exported settings, byId, whole, ALL, OMITTED, isRootward, mergedTree, rankFunctions, rankNeighbours, search,
-   weightsWithin */
+/* exported settings, byId, functions, recording, ALL, OMITTED, reweighedTree, counterpart, outermost, isRootward, mergedTree,
+   rankFunctions, rankNeighbours, weightsWithin */
 
 /** A tree of callers may have more frames than the profile, so it is cut to about this many. */
 const MOST_MERGED_FRAMES = 500000;
@@ -18,7 +18,7 @@ function addTo(sum, { total, before, size }) {
   sum.size += size;
 }
 
-/** A function. `first` is its first frame in the whole tree. */
+/** A function. `first` is its first frame in the recording. */
 const newFunction = (name, colour) => ({ name, colour, first: null, isMatch: false, bare: null });
 const ALL = newFunction("all", settings.unchanged);
 const OMITTED = newFunction("[omitted]", 0);
@@ -67,18 +67,55 @@ class Tree {
   }
 }
 
+/** A tree of a whole profile also has `sums`, which are what shares are of. `tips` are the frames where the rows end. */
 function readTree() {
-  const tree = new Tree(ALL);
+  const tree = Object.assign(new Tree(ALL), { sums: { total: settings.whole, before: settings.wholeBefore }, tips: [] });
   for (const row of JSON.parse(byId("stacks").textContent)) {
     const end = row.length - settings.columns;
     tree.closeTo(row[0]);
     for (let i = 1; i < end; i++) tree.open(row[i] ? functions[row[i] - 1] : OMITTED);
     tree.add({ total: row[end], before: row[end + 1] || 0, size: row[end + 2] || row[end] });
+    tree.tips.push(tree.top);
   }
   return tree.closeTo(-1);
 }
 
-const whole = readTree();
+/** All that the file has, whatever the time and the thread. */
+const recording = readTree();
+
+/** The recording's tree with another weight for each row, and without the frames that then have none. */
+function reweighedTree(weights) {
+  const tree = new Tree(ALL);
+  const opened = [recording.root];
+  const path = [];
+  recording.tips.forEach((tip, row) => {
+    if (!weights[row]) return;
+    let frame = tip;
+    for (; frame.depth > tree.top.depth || opened[frame.depth] !== frame; frame = frame.parent) path.push(frame);
+    for (tree.closeTo(frame.depth); path.length; tree.open(frame.fn)) {
+      frame = path.pop();
+      opened[frame.depth] = frame;
+    }
+    tree.add({ total: weights[row], before: 0, size: weights[row] });
+  });
+  return Object.assign(tree.closeTo(-1), { sums: tree.root });
+}
+
+/** The frame of `tree` with the same callers as a frame of another tree, or else the last of those callers that it has. */
+function counterpart({ root, frames }, frame) {
+  const path = [];
+  for (let at = frame; at.parent; at = at.parent) path.push(at.fn);
+  let found = root;
+  for (let i = 1; path.length && i < found.end; ) {
+    if (frames[i].fn === path[path.length - 1]) {
+      path.pop();
+      found = frames[i++];
+    } else {
+      i = frames[i].end;
+    }
+  }
+  return found;
+}
 
 /** Of frames in preorder, those that are not above another, so that each stack counts once. */
 function outermost(frames) {
@@ -118,7 +155,7 @@ function mergeWalks(fn, walks, step) {
   return tree.closeTo(-1);
 }
 
-function mergeAway(fn, frames) {
+function mergeAway(whole, fn, frames) {
   return mergeWalks(fn, frames, (frame, goOn) => {
     for (let i = frame.index + 1; i < frame.end; i = whole.frames[i].end) goOn(whole.frames[i].fn, whole.frames[i]);
     return frame.self;
@@ -138,13 +175,13 @@ function mergeRootward(fn, frames) {
 }
 
 /** The callers or the callees of a function, merged over the whole profile. */
-function mergedTree(fn, side) {
+function mergedTree(whole, fn, side) {
   const frames = outermost(whole.frames.filter((frame) => frame.fn === fn));
-  return isRootward(side) ? mergeRootward(fn, frames) : mergeAway(fn, frames);
+  return isRootward(side) ? mergeRootward(fn, frames) : mergeAway(whole, fn, frames);
 }
 
 /** Sums frames under the function that `keyOf` gives, if any. A stack counts once for each. */
-function sumBy(keyOf) {
+function sumBy(whole, keyOf) {
   const rows = new Map();
   for (const frame of whole.frames) {
     const fn = frame.parent && keyOf(frame);
@@ -160,40 +197,12 @@ function sumBy(keyOf) {
   return [...rows.values()];
 }
 
-const rankFunctions = () => sumBy((frame) => frame.fn);
+const rankFunctions = (whole) => sumBy(whole, (frame) => frame.fn);
 
 /** The direct callers or callees of a function. */
-const rankNeighbours = (fn, side) => sumBy(isRootward(side)
+const rankNeighbours = (whole, fn, side) => sumBy(whole, isRootward(side)
   ? (frame) => frame.fn === fn && frame.parent.fn
   : (frame) => frame.parent.fn === fn && frame.fn);
-
-/** Returns false if no name passes the test. */
-function markMatches(test) {
-  let found = false;
-  for (const fn of functions) {
-    fn.isMatch = test(fn.name);
-    found = found || fn.isMatch;
-  }
-  return found;
-}
-
-/**
- * Sets each function's `isMatch`, and finds the matches in a tree. The query is plain text if some
- * name has it, and otherwise a regular expression; but [unknown] is never a set of letters.
- */
-function search(tree, query) {
-  const result = { frames: [], isPattern: false, fault: "" };
-  const ignoresCase = query === query.toLowerCase();
-  const isPlain = markMatches((name) => (ignoresCase ? name.toLowerCase() : name).includes(query));
-  try {
-    const pattern = !isPlain && !/^\[[^\]]*\]?$/.test(query) && new RegExp(query, ignoresCase ? "i" : "");
-    result.isPattern = pattern && markMatches((name) => pattern.test(name));
-  } catch (error) {
-    result.fault = error.message.split(": ").pop().toLowerCase();
-  }
-  result.frames = tree.frames.filter((frame) => frame.fn.isMatch);
-  return result;
-}
 
 /** The weights of the stacks that have both the frame `within` and one of `frames`. */
 function weightsWithin(within, frames) {

@@ -1,19 +1,24 @@
 // The ranked lists: all functions, and the direct callers and callees of one.
-/* global settings, whole, OMITTED, create, amount, share, changeOf, changeText, shorten, withoutMiddle */
+/* global settings, recording, OMITTED, create, amount, exactText, share, changeOf, changeText, fateOf, shorten, withoutMiddle */
 /* exported Table, COLUMNS */
 
 /** Rows are added in batches of this many, as a list is scrolled. */
 const ROW_BATCH = 60;
+/** The room that "new" or "gone" takes before a name. */
+const FATE_COLUMNS = 6;
 
 /** A column shows a weight, or in a comparison its change, as an amount and as a share. */
 function column(title, weightsOf) {
+  const figure = (text) => create("span", "figure", text);
+  const cells = (row, texts) => [Object.assign(figure(texts[0]), { title: exactText(weightsOf(row)) }), figure(texts[1])];
   if (!settings.compares) {
     const value = (row) => weightsOf(row).total;
-    return { title, value, cells: (row) => [amount(value(row)), share(value(row), settings.whole)] };
+    const texts = (weight, sums) => [amount(weight), share(weight, sums.total)];
+    return { title, shareTitle: "of all", value, cells: (row, sums) => cells(row, texts(value(row), sums)) };
   }
   const value = (row) => changeOf(weightsOf(row));
-  const cells = (change) => [changeText(change), (change > 0 ? "+" : "") + share(change, settings.wholeBefore)];
-  return { title: `Δ ${title}`, value, cells: (row) => cells(value(row)) };
+  const texts = (change, sums) => [changeText(change), (change > 0 ? "+" : "") + share(change, sums.before)];
+  return { title: `Δ ${title}`, shareTitle: "of before", value, cells: (row, sums) => cells(row, texts(value(row), sums)) };
 }
 
 const COLUMNS = { self: column("Self", (row) => row.self), total: column("Total", (row) => row) };
@@ -24,13 +29,18 @@ class Table {
     Object.assign(this, { element, keys, onPick, heading: create("span", "name"), body: create("div", "rows"), rows: [] });
     this.titles = keys.map((key) => create(onSort ? "button" : "span", "figure", COLUMNS[key].title));
     if (onSort) keys.forEach((key, i) => this.titles[i].addEventListener("click", () => onSort(key)));
-    const titles = this.titles.flatMap((title) => [title, create("span", "figure")]);
+    const titles = this.titles.flatMap((title, i) => [title, create("span", "figure", COLUMNS[keys[i]].shareTitle)]);
     element.append(create("div", "head", ...titles, this.heading), this.body);
-    element.style.setProperty("--amount", `${Math.max(10, amount(-whole.root.size).length + 1)}ch`);
+    element.style.setProperty("--amount", `${Math.max(10, amount(-recording.root.size).length + 1)}ch`);
     element.addEventListener("scroll", () => {
       if (element.scrollHeight - element.scrollTop < 2 * element.clientHeight) this.extend();
     });
     this.body.addEventListener("keydown", (event) => this.moveFocus(event));
+  }
+
+  /** The row of any list that an element is part of, if any. */
+  static rowAt(element) {
+    return element?.closest(".row")?.row;
   }
 
   /** Largest first, whatever the sign. */
@@ -40,13 +50,13 @@ class Table {
     return rows.map((row, i) => i).sort((a, b) => sizes[b] - sizes[a] || byName(a, b)).map((i) => rows[i]);
   }
 
-  show(heading, rows, key, characterWidth) {
+  show(heading, rows, key, sums, characterWidth) {
     this.heading.textContent = heading;
     this.titles.forEach((title, i) => title.classList.toggle("sorted", this.keys[i] === key));
     const columns = Math.floor(this.heading.clientWidth / characterWidth) - 1;
     if (columns === this.columns && rows.length === this.rows.length && rows.every((row, i) => row === this.rows[i])) return;
     const hadFocus = this.body.contains(document.activeElement);
-    Object.assign(this, { rows, key, columns });
+    Object.assign(this, { rows, key, sums, columns });
     this.body.textContent = "";
     this.element.scrollTop = 0;
     this.extend();
@@ -57,12 +67,15 @@ class Table {
     const first = this.body.childElementCount;
     const { value } = COLUMNS[this.key];
     this.rows.slice(first, first + ROW_BATCH).forEach((row, i) => {
-      const cells = this.keys.flatMap((key) => COLUMNS[key].cells(row)).map((text) => create("span", "figure", text));
-      const line = create("button", "row", ...cells, create("span", "name", shorten(row.fn, this.columns)));
+      const fate = fateOf(row);
+      const name = create("span", "name", shorten(row.fn, this.columns - (fate ? FATE_COLUMNS : 0)));
+      const line = create("button", "row", ...this.keys.flatMap((key) => COLUMNS[key].cells(row, this.sums)), name);
+      if (fate) name.prepend(create("span", `fate ${fate}`, fate));
       line.style.setProperty("--length", share(Math.abs(value(row)), Math.abs(value(this.rows[0]))));
       line.classList.toggle("fell", value(row) < 0);
-      Object.assign(line, { title: withoutMiddle(row.fn.name), tabIndex: first + i ? -1 : 0 });
-      if (row.fn !== OMITTED) line.addEventListener("click", () => this.onPick(row.fn));
+      Object.assign(line, { title: withoutMiddle(row.fn.name), tabIndex: first + i ? -1 : 0, row });
+      // The first click of two may put another row under the pointer.
+      if (row.fn !== OMITTED) line.addEventListener("click", ({ detail }) => detail < 2 && this.onPick(row.fn));
       this.body.append(line);
     });
     this.mark(this.marked);

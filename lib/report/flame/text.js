@@ -1,6 +1,7 @@
 // Figures and names for people. Figures follow the rules of figures.c and unit.c.
 /* global settings */
-/* exported create, grouped, amount, counted, share, changeOf, changeText, weightsText, shorten, withoutMiddle */
+/* exported create, setChildren, remembered, roundStep, grouped, amount, counted, exactText, isShownExactly, share, changeOf,
+   changeText, fateOf, weightsText, shorten, withoutMiddle */
 
 /** A change of less than one part in this many is only the rounding of a scaled profile. */
 const ROUNDING_NOISE = 1e6;
@@ -20,7 +21,26 @@ function create(tag, className, ...children) {
   return element;
 }
 
+function setChildren(element, ...children) {
+  element.textContent = "";
+  element.append(...children);
+}
+
+/** Wraps a function, so that it runs again only if its arguments have changed. */
+function remembered(compute) {
+  let last = null;
+  let result;
+  return (...values) => {
+    if (!last || values.some((value, i) => value !== last[i])) result = compute(...values);
+    last = values;
+    return result;
+  };
+}
+
 const placesFor = (value, digits) => digits - 1 - Math.floor(Math.log10(Math.abs(value) || 1));
+
+/** The least of 1, 2 or 5 times a power of ten that is at least `least`. */
+const roundStep = (least) => [1, 2, 5, 10].map((n) => n * 10 ** Math.floor(Math.log10(least))).find((size) => size >= least);
 
 const formats = [];
 
@@ -43,6 +63,14 @@ function amount(value, step = Infinity) {
 /** An amount that always says what it is of. */
 const counted = (value, step) => amount(value, step) + (SCALES[settings.quantity] ? "" : ` ${settings.noun}`);
 
+const digitsOf = (value) => grouped(value, placesFor(value, 13));
+
+/** A weight with every digit, in the profile's own unit: "2,500,000 microseconds", or in a comparison "12 → 15 samples". */
+const exactText = ({ total, before }) =>
+  `${settings.compares ? `${digitsOf(before)} → ` : ""}${digitsOf(total)} ${settings.noun}`;
+
+const isShownExactly = ({ total, before }) => amount(total) === digitsOf(total) && amount(before) === digitsOf(before);
+
 const share = (part, of) => `${(of ? (100 * part) / of : 0).toFixed(2)}%`;
 
 function changeOf({ total, before }) {
@@ -52,15 +80,18 @@ function changeOf({ total, before }) {
 
 const changeText = (change) => (change > 0 ? "+" : "") + amount(change);
 
+/** "new" or "gone" for what only one side of a comparison has, and otherwise "". */
+const fateOf = ({ total, before }) => (!settings.compares || !total === !before ? "" : total ? "new" : "gone");
+
 /** "3 s (25.00%)", or in a comparison "2 s (20.00%) → 3 s (25.00%), +1 s (+50.0%)". */
-function weightsText(weights) {
+function weightsText(weights, sums) {
   const { total, before } = weights;
-  const now = `${counted(total)} (${share(total, settings.whole)})`;
+  const now = `${counted(total)} (${share(total, sums.total)})`;
   if (!settings.compares) return now;
   const change = changeOf(weights);
   const percent = `${change > 0 ? "+" : ""}${((100 * change) / Math.abs(before)).toFixed(1)}%`;
-  const verdict = change ? `${changeText(change)} (${!before ? "new" : !total ? "gone" : percent})` : "unchanged";
-  return `${amount(before)} (${share(before, settings.wholeBefore)}) → ${now}, ${verdict}`;
+  const verdict = change ? `${changeText(change)} (${fateOf(weights) || percent})` : "unchanged";
+  return `${amount(before)} (${share(before, sums.before)}) → ${now}, ${verdict}`;
 }
 
 const withoutMiddle = (name) => (name.length > 600 ? `${name.slice(0, 200)}…${name.slice(-200)}` : name);

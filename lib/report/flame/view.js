@@ -1,6 +1,6 @@
-// What the page shows, the moves that change it, and its form in the address.
-/* global whole, ALL, OMITTED, mergedTree, COLUMNS */
-/* exported view, moves, addressOf, readAddress */
+// What the page shows, and the moves that change it.
+/* global recording, ALL, OMITTED, counterpart, mergedTree, remembered, treeDuring */
+/* exported view, moves, rangeOf, isInView */
 
 /** A match that is stepped to gets at least one part in this many of the width. */
 const MATCH_MAGNIFICATION = 12;
@@ -8,15 +8,20 @@ const MATCH_MAGNIFICATION = 12;
 const zoomTo = (zoom) => ({ zoom, chosen: zoom, left: zoom.left, span: zoom.size });
 
 /**
- * `tree` is the whole one, or that `side` of the function `subject`. The graph shows the part of the
- * frame `zoom` from `left` for `span`. `list` is the column that sorts the functions, if they show.
+ * `whole` is the profile of the slices `during` and of `thread`, either of which is null for all. `tree` is that one, or
+ * that `side` of the function `subject`. The graph shows the part of the frame `zoom` from `left` for `span`. `list` is
+ * the column that sorts the functions, if they show.
  */
-const view = { tree: whole, side: "", subject: null, ...zoomTo(whole.root), query: "", list: "" };
+const view = {
+  during: null, thread: null, whole: recording, tree: recording, side: "", subject: null, ...zoomTo(recording.root),
+  query: "", isPattern: false, list: "",
+};
 
-function treeOf(subject, side) {
-  if (!subject) return { tree: whole, side: "", subject, ...zoomTo(whole.root) };
-  const tree = subject === view.subject && side === view.side ? view.tree : mergedTree(subject, side);
-  return { tree, side, subject, ...zoomTo(tree.root) };
+const merged = remembered(mergedTree);
+
+function treeOf(subject, side, whole = view.whole) {
+  const tree = subject ? merged(whole, subject, side) : whole;
+  return { whole, tree, side: subject ? side : "", subject, ...zoomTo(tree.root) };
 }
 
 /** A part of the frame `zoom`, as near to `middle` as fits. */
@@ -27,9 +32,14 @@ function rangeOf(zoom, middle, wanted) {
 
 const middleOf = ({ left, size }) => left + size / 2;
 
+/** True for the zoomed frame and those above it, unless they are beside the range. */
+function isInView({ index, left, size }) {
+  return index >= view.zoom.index && index < view.zoom.end && left < view.left + view.span && left + size > view.left;
+}
+
 function choose(chosen) {
   if (!chosen) return {};
-  const isAside = chosen.left >= view.left + view.span || chosen.left + chosen.size <= view.left;
+  const isAside = chosen.depth > view.zoom.depth && !isInView(chosen);
   return { chosen, ...(isAside && rangeOf(view.zoom, middleOf(chosen), view.span)) };
 }
 
@@ -37,10 +47,21 @@ function choose(chosen) {
 const moves = {
   zoomTo,
   treeOf,
-  reset: () => ({ ...treeOf(null), query: "" }),
   zoomOut: () => zoomTo(view.span < view.zoom.size ? view.zoom : view.zoom.parent || view.zoom),
   range: (from, to) => rangeOf(view.zoom, (from + to) / 2, Math.abs(to - from)),
   toParent: () => choose(view.chosen.parent),
+
+  /** Leaves the zoom and the search, or if there is neither, the time and the thread. */
+  reset() {
+    const { whole, zoom, span, query } = view;
+    return zoom === whole.root && span === zoom.size && !query ? moves.select(null, null) : { ...treeOf(null), query: "" };
+  },
+
+  /** To other slices or another thread, with as much of the zoom of the view `from` as they have. */
+  select(during, thread, from = view) {
+    const start = treeOf(from.subject, from.side, treeDuring(during, thread));
+    return { ...start, during, thread, ...zoomTo(counterpart(start.tree, from.zoom)) };
+  },
 
   magnify(factor) {
     const { zoom, chosen, left, span } = view;
@@ -58,10 +79,13 @@ const moves = {
     return choose(widest);
   },
 
-  along(step) {
+  /** To the next frame in the row that has the first of `leastSizes`, or failing that the second, and so on. */
+  along(step, leastSizes) {
     const { tree: { frames }, zoom, chosen } = view;
-    for (let i = chosen.index + step; i > zoom.index && i < zoom.end; i += step) {
-      if (frames[i].depth === chosen.depth) return choose(frames[i]);
+    for (const least of leastSizes) {
+      for (let i = chosen.index + step; i > zoom.index && i < zoom.end; i += step) {
+        if (frames[i].depth === chosen.depth && frames[i].size >= least) return choose(frames[i]);
+      }
     }
     return {};
   },
@@ -69,57 +93,11 @@ const moves = {
   /** Chooses a frame, and zooms only as far as it takes to read it. */
   reveal(chosen) {
     const most = chosen.size * MATCH_MAGNIFICATION;
+    if (isInView(chosen) && view.span <= most) return { chosen };
     let zoom = chosen.parent || chosen;
     while (zoom.parent && zoom.parent.size <= most) zoom = zoom.parent;
     return { zoom, chosen, ...rangeOf(zoom, middleOf(chosen), most) };
   },
 
-  /** To that side of the chosen frame's function, or of the one whose other side shows. */
-  toSide(side) {
-    const { fn } = view.chosen;
-    return fn === ALL || fn === OMITTED ? {} : { ...treeOf(fn, side), list: view.list || "self" };
-  },
+  toSide: (fn, side) => (fn === ALL || fn === OMITTED ? {} : { ...treeOf(fn, side), list: view.list || "self" }),
 };
-
-// A frame is written as NUMBER.NAME. If the file has been made again since, the widest frame of
-// that name stands in for it.
-const startOf = (fn) => fn.name.match(/^[^]{0,200}/u)[0];
-const referTo = (frame) => `${frame.index}.${startOf(frame.fn)}`;
-
-function lookUp(frames, reference) {
-  const [, index, name] = (reference || "").match(/^(\d*)\.([^]*)/) || [];
-  const fits = (frame) => frame && frame.fn.name.startsWith(name) && startOf(frame.fn) === name;
-  if (name === undefined) return null;
-  if (fits(frames[index])) return frames[index];
-  return frames.filter(fits).reduce((widest, frame) => (widest && widest.size >= frame.size ? widest : frame), null);
-}
-
-function addressOf({ side, subject, zoom, chosen, left, span, query, list }) {
-  const fields = new URLSearchParams();
-  if (subject) fields.set(side, referTo(subject.first));
-  if (zoom.parent) fields.set("zoom", referTo(zoom));
-  if (span < zoom.size) fields.set("range", [left - zoom.left, span].map((part) => part / zoom.size).join(" "));
-  if (chosen !== zoom) fields.set("frame", referTo(chosen));
-  if (query) fields.set("search", query);
-  if (list) fields.set("list", list);
-  return `#${fields}`;
-}
-
-/** The view in an address. What does not fit this profile is ignored. */
-function readAddress(hash) {
-  const fields = new URLSearchParams(hash.slice(1));
-  const side = fields.has("callers") ? "callers" : "callees";
-  const { fn } = lookUp(whole.frames, fields.get(side)) || whole.root;
-  const start = treeOf(fn === ALL || fn === OMITTED ? null : fn, side);
-  const zoom = lookUp(start.tree.frames, fields.get("zoom")) || start.zoom;
-  const chosen = lookUp(start.tree.frames, fields.get("frame")) || zoom;
-  const [from, span] = (fields.get("range") || "").split(" ").map((part) => part * zoom.size);
-  return {
-    ...start,
-    ...zoomTo(zoom),
-    ...(span > 0 && Number.isFinite(from + span) && rangeOf(zoom, zoom.left + from + span / 2, span)),
-    chosen,
-    query: fields.get("search") || "",
-    list: Object.keys(COLUMNS).includes(fields.get("list")) ? fields.get("list") : "",
-  };
-}
