@@ -79,9 +79,8 @@ load browser
 
 @test 'a whole name can be copied, and a short label keeps its end' {
 	printf '%s 1\n' cmd/compile/internal/ssa.{regalloc,schedule} "std::vector<$(printf 'int, %.0s' {1..200})>::push_back(int const&)" >profile
-	folded2svg profile -o graph.svg
+	folded2svg --width 500 profile -o graph.svg
 	in_browser <<-'END'
-		page.resize(500, 600)
 		same(list(page.widths())[1:], ["…ssa.regalloc", "…ssa.schedule", "…push_back(…)"])
 		page.click("…push_back(…)")
 		page.type("c")
@@ -147,14 +146,14 @@ load browser
 @test 'Back goes through every search, and to where the graph was scrolled' {
 	printf 'main;load;%s 1\nmain;save 2\n' "$(seq -s ';' 200)" | folded2svg -o graph.svg
 	in_browser <<-'END'
-		look = lambda: (page.text("matched"), page.script("return document.getElementById('scroller').scrollTop"))
+		look = lambda: page.script("return [document.getElementById('search').value, document.getElementById('scroller').scrollTop]")
 		seen = []
 		for step in (
 		    lambda: page.script("document.getElementById('scroller').scrollTop = 700"),
 		    lambda: page.type("/load"),
-		    lambda: page.type("/save"),
+		    lambda: page.type("f", CONTROL) or page.type("save"),
 		    lambda: page.type(ENTER),
-		    lambda: page.type("/19"),
+		    lambda: page.type("f", CONTROL) or page.type("19"),
 		):
 		    step()
 		    page.settle()

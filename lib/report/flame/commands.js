@@ -26,13 +26,13 @@ function orderSteps(matches) {
   return settings.inTime ? matches : [...matches].sort((a, b) => isInView(b) - isInView(a) || b.size - a.size);
 }
 
-/** The place among the steps that is next in this direction, when the user is not at one. */
+/** The place among the steps that is next in this direction, when the user starts to go through them. */
 function firstPlace(steps, direction) {
   const { zoom, chosen, left } = view;
   const last = isInView(chosen) ? chosen : zoom;
+  if (steps.includes(last)) return steps.indexOf(last) + direction;
   const ahead = settings.inTime ? steps.findIndex((frame) => frame.index > last.index && frame.left + frame.size > left) : 0;
-  const place = ahead < 0 ? steps.length : ahead;
-  return direction > 0 ? place : place - (steps[place - 1] === last ? 2 : 1);
+  return Math.max(ahead, 0) - (direction < 0);
 }
 
 async function stepThroughMatches(direction) {
@@ -41,7 +41,7 @@ async function stepThroughMatches(direction) {
   if (!matches?.length) return;
   const goesOn = placeAmong(matches) > 0;
   const steps = goesOn ? page.tour.steps : orderSteps(matches);
-  const place = ((goesOn ? page.tour.place + direction : firstPlace(steps, direction)) + 2 * steps.length) % steps.length;
+  const place = ((goesOn ? page.tour.place + direction : firstPlace(steps, direction)) + steps.length) % steps.length;
   page.tour = { matches, steps, place };
   go(moves.reveal(steps[place]), goesOn ? "replaceState" : "pushState");
 }
