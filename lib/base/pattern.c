@@ -158,6 +158,17 @@ bool pattern_test(struct pattern *pattern, struct span text, bool *matches, stru
 	return *matches || status == PCRE2_ERROR_NOMATCH || fail_with(pattern, status, error);
 }
 
+struct span pattern_capture(const struct pattern *pattern, struct span text)
+{
+	const PCRE2_SIZE *ends = pcre2_get_ovector_pointer(pattern->match);
+	size_t count = pcre2_get_ovector_count(pattern->match), group = 1;
+
+	while (group < count && ends[2 * group] == PCRE2_UNSET)
+		group++;
+	group %= count;
+	return span_after(span_head(text, ends[2 * group + 1]), ends[2 * group]);
+}
+
 bool pattern_substitute(struct pattern *pattern, struct span text, struct buffer *result,
                         struct error *error)
 {

@@ -22,6 +22,9 @@ MUST_CHECK bool pattern_test(struct pattern *pattern, struct span text, bool *ma
 MUST_CHECK bool pattern_substitute(struct pattern *pattern, struct span text, struct buffer *result,
                                    struct error *error);
 
+/* After a test of `text` that matched: the first group that took part, or else the whole match. */
+struct span pattern_capture(const struct pattern *pattern, struct span text);
+
 /* Accepts NULL. */
 void pattern_free(struct pattern *pattern);
 

@@ -30,6 +30,18 @@ static inline void weight_add(weight *sum, weight value)
 	*sum = UNLIKELY(weight_abs(*sum) >= WEIGHT_CEILING) ? *sum : *sum + value;
 }
 
+/* The greatest common divisor. That of 0 and another value is the other's size. */
+static inline weight weight_gcd(weight a, weight b)
+{
+	while (a) {
+		weight rest = b % a;
+
+		b = a;
+		a = rest;
+	}
+	return weight_abs(b);
+}
+
 static inline double weight_to_double(weight value)
 {
 	return (double)value / WEIGHT_ONE;

@@ -160,6 +160,24 @@ static void add_code(struct buffer *out, struct span text, bool is_in_table)
 	buffer_release(&valid);
 }
 
+void table_add_name(struct table *table, struct span name)
+{
+	struct buffer *cell = start_cell(table), printable = { 0 };
+
+	if (!cell)
+		return;
+	if (is_tsv(table)) {
+		text_add_tsv(cell, name);
+	} else if (table->style.format == TABLE_TEXT) {
+		text_add_printable(cell, name);
+	} else {
+		text_add_printable(&printable, name);
+		add_code(cell, buffer_span(&printable), true);
+	}
+	buffer_release(&printable);
+	end_cell(table);
+}
+
 /* The held cells as a grid. */
 struct layout {
 	ARRAY(struct table_column) columns; /* those that the format has */

@@ -64,6 +64,7 @@ static inline size_t table_rows_shown(struct table_style style, size_t count)
 
 /* Each adds one cell. Formatted text is not escaped, so it must not come from the input. */
 void table_add_text(struct table *table, const char *format, ...) PRINTF_LIKE(2, 3);
+void table_add_name(struct table *table, struct span name); /* from the input, and whole */
 void table_add_amount(struct table *table, weight value);
 void table_add_share(struct table *table, weight part, weight whole); /* in percent */
 void table_add_bar(struct table *table, weight value, weight largest);
