@@ -24,13 +24,28 @@ static struct profile *read_timeline(struct cli *cli, struct read_plan plan, boo
 	return cli_read(cli, &plan);
 }
 
+/* Reads a flame graph. It has times if they are those of one recording, or if its roots give them. */
+static struct profile *read_graph(struct cli *cli, struct read_plan plan, bool no_diff,
+                                  struct moments *moments, struct flame_options *flame)
+{
+	struct profile *profile;
+
+	plan.samples.moments = cli->job.files.count == 1 ? moments : NULL;
+	profile = cli_read_columns(cli, plan, no_diff ? UNMARKED_IS_PLAIN : UNMARKED_IS_DIFF);
+	if (moments && moments_settle(moments, profile, &plan.samples))
+		flame->moments = moments;
+	flame->during = plan.samples.during;
+	return profile;
+}
+
 int main(int argc, char **argv)
 {
 	static struct read_plan plan = { .others = all_formats };
+	static struct moments moments;
 	struct flame_options flame = { .width = 1200, .most_frames = 200000 };
 	weight min_width = WEIGHT(1) / 2;
 	unsigned order = BY_NAME;
-	bool chart = false, no_diff = false;
+	bool chart = false, no_diff = false, no_time = false;
 	const struct cli_option options[] = {
 		CLI_TEXT(0, "title", &flame.title, "TEXT", "the heading"),
 		CLI_COUNT(0, "width", &flame.width, "PIXELS",
@@ -47,6 +62,7 @@ int main(int argc, char **argv)
 		CLI_FLAG(0, "reverse", &flame.is_reversed,
 		         "merge stacks from the leaf instead of the root"),
 		CLI_FLAG(0, "flamechart", &chart, "keep time order, from left to right"),
+		CLI_FLAG(0, "no-time", &no_time, "leave out the strip of time and the threads"),
 		CLI_FLAG(0, "no-diff", &no_diff, "never guess that the input has two columns"),
 		CLI_END,
 	};
@@ -64,8 +80,7 @@ int main(int argc, char **argv)
 	flame.order = order;
 	profile = chart || plan.samples.timeline
 	                  ? read_timeline(cli, plan, no_diff)
-	                  : cli_read_columns(cli, plan,
-	                                     no_diff ? UNMARKED_IS_PLAIN : UNMARKED_IS_DIFF);
+	                  : read_graph(cli, plan, no_diff, no_time ? NULL : &moments, &flame);
 	if (flame.is_reversed)
 		profile_reverse(profile);
 	cli_sort(cli, profile);

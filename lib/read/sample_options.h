@@ -46,14 +46,15 @@ struct sample_options {
 	bool no_inline;
 };
 
+/* True if a reader should give each sample's time, where it has one. Likewise for threads. */
 static inline bool needs_times(const struct sample_options *options)
 {
-	return options->during.is_given || options->step;
+	return options->during.is_given || options->step || options->moments;
 }
 
 static inline bool needs_threads(const struct sample_options *options)
 {
-	return options->only_thread.source || options->by_thread;
+	return options->only_thread.source || options->by_thread || options->moments;
 }
 
 /* How many root frames the options put before each stack. */

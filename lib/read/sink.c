@@ -29,14 +29,19 @@ static struct thread new_thread(uint32_t frame, bool is_kept)
 	};
 }
 
+static bool is_plain(const struct sample_options *options)
+{
+	return !options->during.is_given && !options->only_thread.source && !root_count(options) &&
+	       !options->timeline;
+}
+
 void sink_init(struct sink *sink, struct profile *profile, const struct sample_options *options,
                struct contents *contents)
 {
 	*sink = (struct sink){
 		.profile = profile,
 		.options = options,
-		.is_plain = !needs_times(options) && !needs_threads(options) &&
-		            !options->label_files && !options->timeline,
+		.is_plain = is_plain(options) && !options->moments,
 		.contents.all = contents,
 	};
 	interner_add(&sink->thread_keys, SPAN(""));
@@ -99,8 +104,9 @@ static bool keeps(struct sink *sink, const struct sample *sample)
 {
 	const struct sample_options *options = sink->options;
 	const struct time_range *range = &options->during;
-	unsigned missed = (needs_times(options) && sample->time == NO_TIME ? KNOWS_TIME : 0) |
-	                  (needs_threads(options) && !sample->thread ? KNOWS_THREAD : 0);
+	bool lacks_time = sample->time == NO_TIME && (range->is_given || options->step);
+	bool lacks_thread = !sample->thread && (options->only_thread.source || options->by_thread);
+	unsigned missed = (lacks_time ? KNOWS_TIME : 0) | (lacks_thread ? KNOWS_THREAD : 0);
 	bool is_kept =
 		!missed && sink->threads.items[sample->thread].is_kept &&
 		(!range->is_given || (sample->time >= range->from && sample->time < range->to));
@@ -195,11 +201,33 @@ static void add_to_run(struct sink *sink, const struct sample *sample, uint32_t 
 	thread->run_value = sample->value;
 }
 
+static bool keeps_moments(const struct sink *sink)
+{
+	return sink->options->moments && !sink->moments.lacks_times;
+}
+
+/* Input that has no times goes on by the fast path. */
+static void check_time(struct sink *sink, const struct sample *sample)
+{
+	if (sample->time == NO_TIME && keeps_moments(sink)) {
+		sink->moments.lacks_times = true;
+		sink->is_plain = is_plain(sink->options);
+	}
+}
+
+static void add_moment(struct sink *sink, const struct sample *sample, uint32_t sum)
+{
+	moments_add(&sink->moments,
+	            (struct moment){ sample->value, slice_start(sink->options, sample->time),
+	                             (uint32_t)sink->moments.stacks.count + sum, sample->thread });
+}
+
 void sink_sum(struct sink *sink, struct sample sample)
 {
 	struct thread *thread;
 	uint32_t sum;
 
+	check_time(sink, &sample);
 	if (!keeps(sink, &sample) || !sample.value)
 		return;
 	thread = find_group(sink, &sample);
@@ -213,12 +241,15 @@ void sink_sum(struct sink *sink, struct sample sample)
 		add_to_run(sink, &sample, sum);
 	else
 		weight_add(&sink->sums.items[sum].value, sample.value);
+	if (keeps_moments(sink))
+		add_moment(sink, &sample, sum);
 }
 
 void sink_add_below_roots(struct sink *sink, struct sample sample, const uint32_t *frames,
                           size_t depth)
 {
-	if (sink->options->timeline) {
+	check_time(sink, &sample);
+	if (sink->options->timeline || keeps_moments(sink)) {
 		sample.stack = sink_stack(sink, frames, depth);
 		sink_sum(sink, sample);
 	} else if (keeps(sink, &sample)) {
@@ -273,10 +304,13 @@ static void add_sum(struct sink *sink, const struct stack_sum *sum)
 	profile->series = group->series;
 	start_with_roots(frames, group);
 	stack_table_expand(&sink->stacks, sum->stack, frames);
-	if (sink->options->timeline)
-		profile_add_new(profile, frames->items, frames->count, 0);
+	/* Runs and moments refer to their stacks, which must therefore not be summed with others. */
+	if (sink->options->timeline || keeps_moments(sink))
+		profile_add_new(profile, frames->items, frames->count, sum->value);
 	else
 		profile_add(profile, frames->items, frames->count, sum->value);
+	if (keeps_moments(sink))
+		ARRAY_PUSH(sink->moments.stacks, ARRAY_LAST(profile->stacks));
 }
 
 bool sink_flush(struct sink *sink, struct error *error)
@@ -295,6 +329,7 @@ bool sink_flush(struct sink *sink, struct error *error)
 			end_run(sink, &sink->threads.items[sink->open_threads.items[i]]);
 		for (; sink->first_run < profile->timeline.count; sink->first_run++)
 			profile->timeline.stacks[sink->first_run] += first_stack;
+		sink->first_moment = keeps_moments(sink) ? sink->moments.list.count : 0;
 	}
 	sink_discard(sink);
 	return ok;
@@ -306,9 +341,22 @@ void sink_discard(struct sink *sink)
 		sink->threads.items[sink->open_threads.items[--sink->open_threads.count]].track =
 			NO_ID;
 	sink->profile->timeline.count = sink->first_run;
+	moments_truncate(&sink->moments, sink->first_moment);
 	sink->sums.count = sink->latest_sums.count = 0;
 	id_map_clear(&sink->sum_indexes);
 	stack_table_release(&sink->stacks);
+}
+
+static void hand_over_moments(struct sink *sink, struct moments *all)
+{
+	uint32_t *threads = ids_new(sink->threads.count);
+
+	for (size_t i = 0; i < sink->threads.count; i++)
+		threads[i] = interner_add(
+			&all->threads,
+			i ? profile_name(sink->profile, sink->threads.items[i].frame) : SPAN(""));
+	moments_absorb(all, &sink->moments, threads);
+	free(threads);
 }
 
 void sink_close(struct sink *sink)
@@ -319,6 +367,8 @@ void sink_close(struct sink *sink)
 		interner_add(&contents->threads,
 		             profile_name(sink->profile, sink->threads.items[i].frame));
 	contents->last_time = MAX(contents->last_time, sink->last_time);
+	if (sink->options->moments)
+		hand_over_moments(sink, sink->options->moments);
 	contents_absorb(&sink->contents);
 	stack_table_release(&sink->stacks);
 	ARRAY_RELEASE(sink->sums);

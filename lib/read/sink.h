@@ -9,6 +9,7 @@
 #include "base/id_map.h"
 #include "profile/stack_table.h"
 #include "read/contents.h"
+#include "read/moments.h"
 
 #define NO_TIME INT64_MIN
 
@@ -45,6 +46,7 @@ struct sink {
 	struct frames latest_sums;  /* for each stack, the sum that it was last added to */
 	size_t first_run;           /* of the timeline; later runs still hold indexes of sums */
 	struct frames open_threads; /* those that have runs */
+	size_t first_moment;        /* later moments are of stacks that are still sums */
 
 	struct interner groups;
 	uint32_t plain_group; /* of all samples of the selected event if `is_plain`; or NO_ID */
@@ -53,6 +55,7 @@ struct sink {
 	uint32_t track_count;
 	struct id_map slices; /* frames, by their start */
 	int64_t last_time;
+	struct moments moments; /* with the sink's ids of threads */
 	struct worker_contents contents;
 	struct error failure; /* of the thread filter, if it has a message */
 	struct frames scratch;

@@ -5,13 +5,12 @@
 #define MILLISECOND INT64_C(1000000)
 #define SECOND (1000 * MILLISECOND)
 
-static int64_t round_down(int64_t time, int64_t step)
+int64_t slice_round_down(int64_t time, int64_t step)
 {
 	return time - (time % step + step) % step;
 }
 
-/* The slices reach back to here, even if the first ones are empty. */
-static int64_t origin_of(const struct sample_options *options)
+int64_t slices_origin(const struct sample_options *options)
 {
 	return options->during.is_given ? MAX(options->during.from, 0) : 0;
 }
@@ -21,13 +20,13 @@ int64_t slice_start(const struct sample_options *options, int64_t time)
 	int64_t step = options->step;
 
 	/* The final step is at least a 200th of any distance, so it is a multiple of this power. */
-	if (step == STEP_AUTO) {
-		int64_t least = imaxabs(time - origin_of(options)) / MOST_SLICES;
+	if (step <= 0) {
+		int64_t least = imaxabs(time - slices_origin(options)) / MOST_SLICES;
 
 		for (step = MILLISECOND; 10 * step <= least;)
 			step *= 10;
 	}
-	return round_down(time, step);
+	return slice_round_down(time, step);
 }
 
 void slice_add_name(struct buffer *out, int64_t start, int64_t step)
@@ -63,7 +62,7 @@ static int64_t start_of(const struct profile *profile, uint32_t frame)
 	return slice_parse(profile_name(profile, frame), &start) ? start : 0;
 }
 
-static int64_t choose_step(int64_t first, int64_t last)
+int64_t slices_auto_step(int64_t first, int64_t last)
 {
 	static const int64_t multiples[] = { 1, 2, 5 };
 
@@ -71,7 +70,7 @@ static int64_t choose_step(int64_t first, int64_t last)
 		for (size_t i = 0; i < LENGTH(multiples); i++) {
 			int64_t step = multiples[i] * power;
 
-			if ((round_down(last, step) - round_down(first, step)) / step < MOST_SLICES)
+			if ((slice_round_down(last, step) - slice_round_down(first, step)) / step < MOST_SLICES)
 				return step;
 		}
 	}
@@ -81,7 +80,7 @@ void slices_settle(struct profile *profile, const struct sample_options *options
 {
 	uint32_t level = options->label_files, count = interner_count(&profile->names);
 	uint32_t *settled = ids_new(count);
-	int64_t first = origin_of(options), last = first, step;
+	int64_t first = slices_origin(options), last = first, step;
 	struct buffer name = { 0 };
 
 	for (size_t i = 0; i < profile_line_count(profile); i++)
@@ -93,11 +92,11 @@ void slices_settle(struct profile *profile, const struct sample_options *options
 			last = MAX(last, start_of(profile, frame));
 		}
 	}
-	step = choose_step(first, last);
+	step = slices_auto_step(first, last);
 	for (uint32_t frame = 0; frame < count; frame++) {
 		if (settled[frame] != NO_ID) {
 			name.size = 0;
-			slice_add_name(&name, round_down(start_of(profile, frame), step), step);
+			slice_add_name(&name, slice_round_down(start_of(profile, frame), step), step);
 			settled[frame] = profile_frame(profile, buffer_span(&name));
 		}
 	}

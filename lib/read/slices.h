@@ -8,9 +8,17 @@
 /* The most slices that STEP_AUTO makes. */
 #define MOST_SLICES 200
 
+int64_t slice_round_down(int64_t time, int64_t step);
+
+/* The slices reach back to here, even if the first ones are empty. */
+int64_t slices_origin(const struct sample_options *options);
+
+/* What STEP_AUTO stands for, when the slices must cover these two times. */
+int64_t slices_auto_step(int64_t first, int64_t last);
+
 /*
- * The start of the slice that holds `time`. STEP_AUTO depends on the length, which is not known
- * yet, so it gives finer slices, each of which lies within one of the final ones.
+ * The start of the slice that holds `time`. STEP_AUTO, and no step, depend on the length, which is
+ * not known yet, so they give finer slices, each of which lies within one of the final ones.
  */
 int64_t slice_start(const struct sample_options *options, int64_t time);
 

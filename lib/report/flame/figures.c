@@ -1,9 +1,7 @@
 #include "report/flame/figures.h"
 
 #include "base/text.h"
-
-/* A change of less than one part in this many is only the rounding of a scaled profile. */
-#define ROUNDING_NOISE 1000000
+#include "report/scaling.h"
 
 static const char *noun_of(const struct unit *unit, enum quantity quantity)
 {
@@ -70,11 +68,9 @@ static void add_share(struct buffer *out, weight part, weight whole)
 
 static void add_change(struct buffer *out, const struct figures *figures, const struct node *node)
 {
-	weight change = node->total - node->before;
-	bool is_scaled = node->total % WEIGHT_ONE || node->before % WEIGHT_ONE;
+	weight change = change_without_noise(node->before, node->total);
 
-	if (!change ||
-	    (is_scaled && weight_abs(change) < weight_abs(node->total) / ROUNDING_NOISE)) {
+	if (!change) {
 		buffer_add(out, SPAN("; unchanged"));
 		return;
 	}

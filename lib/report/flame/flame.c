@@ -4,6 +4,8 @@
 #include "report/flame/data.h"
 #include "report/flame/palette.h"
 #include "report/flame/picture.h"
+#include "report/flame/times.h"
+#include "report/scaling.h"
 
 /* In pixels. */
 #define HEADER_HEIGHT 62
@@ -51,6 +53,7 @@ struct document {
 	struct figures figures;
 	struct picture picture;
 	struct data data;
+	struct times times; /* if there are moments */
 };
 
 static bool is_chart(const struct document *document)
@@ -82,6 +85,8 @@ static void take_piece(void *context, const struct piece *piece)
 
 	data_add(&document->data, piece);
 	picture_add(&document->picture, piece);
+	if (document->options->moments)
+		times_add(&document->times, piece);
 }
 
 static void lay_out(struct document *document)
@@ -128,7 +133,7 @@ static void add_summary(struct buffer *out, const struct document *document)
 	}
 	if (figures->compares) {
 		figures_add_amount(out, figures, root.before);
-		buffer_add(out, SPAN(" before, "));
+		buffer_printf(out, " before%s, ", scaling_note(document->profile));
 	}
 	figures_add_amount(out, figures, root.total);
 	buffer_add(out, figures->compares ? SPAN(" after") : SPAN(" in all"));
@@ -215,7 +220,7 @@ static void add_settings(struct buffer *out, const struct document *document)
 		out,
 		"\">{\"quantity\":\"%s\",\"factor\":%.0f,\"whole\":%.17g,\"wholeBefore\":%.17g,"
 		"\"columns\":%d,\"compares\":%d,\"inTime\":%d,\"inverted\":%d,\"reversed\":%d,"
-		"\"keepsWidth\":%d,\"unchanged\":%u,\"grew\":%u,\"shrank\":%u,\"gone\":%u}</metadata>\n",
+		"\"keepsWidth\":%d,\"unchanged\":%u,\"grew\":%u,\"shrank\":%u,\"gone\":%u",
 		quantity == QUANTITY_TIME   ? "time"
 		: quantity == QUANTITY_SIZE ? "size"
 					    : "other",
@@ -224,6 +229,9 @@ static void add_settings(struct buffer *out, const struct document *document)
 		figures->compares, is_chart(document), options->inverted, options->is_reversed,
 		options->keeps_width, PALETTE_UNCHANGED, PALETTE_GREW, PALETTE_SHRANK,
 		PALETTE_GONE);
+	if (options->moments)
+		times_add_settings(&document->times, options->during, out);
+	buffer_add(out, SPAN("}</metadata>\n"));
 }
 
 static void write_page(const struct document *document, struct output *output)
@@ -232,6 +240,8 @@ static void write_page(const struct document *document, struct output *output)
 
 	add_settings(out, document);
 	data_write(&document->data, output);
+	if (document->options->moments)
+		times_write(&document->times, output);
 	buffer_add(out, SPAN("<script><![CDATA[\n\"use strict\";\n{\n"));
 	buffer_add_bytes(out, script, sizeof script);
 	buffer_add(out, SPAN("}\n]]></script>\n"));
@@ -245,6 +255,8 @@ void flame_write(const struct profile *profile, const struct flame_options *opti
 	tree_init(&document.tree, profile);
 	figures_init(&document.figures, &document.tree, options->count_name);
 	data_init(&document.data, &document.tree);
+	if (options->moments)
+		times_init(&document.times, &document.tree, options->moments);
 	document.picture = (struct picture){
 		.tree = &document.tree,
 		.figures = &document.figures,
@@ -259,6 +271,7 @@ void flame_write(const struct profile *profile, const struct flame_options *opti
 		write_page(&document, output);
 	buffer_add(&output->pending, SPAN("</svg>\n"));
 	picture_release(&document.picture);
+	times_release(&document.times);
 	data_release(&document.data);
 	tree_release(&document.tree);
 }

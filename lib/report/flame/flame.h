@@ -7,6 +7,7 @@
 
 #include "io/output.h"
 #include "profile/tree.h"
+#include "read/moments.h"
 
 #define FLAME_LEAST_WIDTH 320
 #define FLAME_MOST_WIDTH 100000
@@ -22,6 +23,8 @@ struct flame_options {
 	bool inverted;
 	bool is_reversed; /* the profile's stacks have been turned leaf first */
 	enum sibling_order order;
+	const struct moments *moments; /* settled ones, for a strip of time; or NULL */
+	struct time_range during;      /* the samples that were kept */
 };
 
 /*

@@ -8,15 +8,14 @@ const threads = sliceCount ? byId("threads").textContent.split("\n").slice(1).ma
 /** The start of a slice, in seconds. The recording may have been cut inside its first and last ones. */
 function timeOf(slice) {
   const { start, step, from, to } = settings.time;
-  return Math.max(from, Math.min(start + slice * step, to)) / 1e9;
+  return Number((Math.max(from, Math.min(start + slice * step, to)) / 1e9).toPrecision(15));
 }
 
 /** A range is its first slice and the one after its last. This gives the one that covers two times, or null for all. */
 function slicesBetween(early, late) {
-  if (!sliceCount) return null;
-  const place = (seconds) => (Math.round(seconds * 1e9) - settings.time.start) / settings.time.step;
-  const first = early > timeOf(0) ? Math.floor(place(early)) : 0;
-  const end = late < timeOf(sliceCount) ? Math.ceil(place(late)) : sliceCount;
+  let [first, end] = [0, sliceCount];
+  while (first < sliceCount && timeOf(first + 1) <= early) first++;
+  while (end > 0 && timeOf(end - 1) >= late) end--;
   return first < end && end - first < sliceCount ? [first, end] : null;
 }
 

@@ -1,0 +1,198 @@
+#include "report/flame/times.h"
+
+#include <inttypes.h>
+
+#include "base/sort.h"
+#include "base/text.h"
+
+#define DIGIT_BITS 5
+#define MORE_DIGITS (1 << DIGIT_BITS)
+
+/* A moment sorts by its slice, its thread and its row, which are packed into one key. */
+#define ROW_SHIFT 1
+#define THREAD_SHIFT 33
+#define SLICE_SHIFT 53
+#define MOST_THREADS (UINT32_C(1) << (SLICE_SHIFT - THREAD_SHIFT))
+
+/* The rows for the stack that ends at a frame, and for those that go on into its stub. */
+struct frame_rows {
+	uint32_t self, stub;
+};
+
+void times_init(struct times *times, const struct tree *tree, const struct moments *moments)
+{
+	*times = (struct times){ .tree = tree, .moments = moments };
+	ARRAY_PUSH(times->frames, (struct frame_rows){ 0 });
+	ARRAY_PUSH(times->path, 0);
+	for (size_t i = 0; i < moments->list.count && times->grain != 1; i++)
+		if (moments->list.items[i].value != times->grain)
+			times->grain = weight_gcd(times->grain, moments->list.items[i].value);
+}
+
+static uint64_t child_key(uint32_t parent, uint32_t name)
+{
+	return (uint64_t)parent << 32 | name;
+}
+
+void times_add(struct times *times, const struct piece *piece)
+{
+	struct frame_rows *base = &times->frames.items[times->path.items[piece->base]];
+
+	if (piece->kind != PIECE_FRAMES) {
+		*(piece->kind == PIECE_SELF ? &base->self : &base->stub) = times->rows++;
+		return;
+	}
+	times->path.count = piece->base + 1;
+	for (uint32_t level = piece->base; level < piece->node.depth; level++) {
+		uint32_t name = tree_path(times->tree, &piece->node)[level];
+
+		id_map_add(&times->children, child_key(ARRAY_LAST(times->path), name),
+		           (uint32_t)times->frames.count);
+		ARRAY_PUSH(times->path, (uint32_t)times->frames.count);
+		ARRAY_PUSH(times->frames, (struct frame_rows){ 0 });
+	}
+}
+
+static uint32_t row_of(const struct times *times, const struct stack *stack)
+{
+	uint32_t frame = 0;
+
+	for (uint32_t level = 0; level < stack->depth; level++) {
+		uint32_t child = id_map_get(&times->children, child_key(frame, stack->frames[level]));
+
+		if (child == NO_ID)
+			return times->frames.items[frame].stub;
+		frame = child;
+	}
+	return times->frames.items[frame].self;
+}
+
+void times_add_settings(const struct times *times, struct time_range range, struct buffer *out)
+{
+	const struct moments *moments = times->moments;
+
+	buffer_printf(out,
+	              ",\"time\":{\"slices\":%" PRIu32 ",\"start\":%" PRId64 ",\"step\":%" PRId64
+	              ",\"from\":%" PRId64 ",\"to\":%" PRId64 ",\"grain\":",
+	              moments->slices, moments->start, moments->step,
+	              range.is_given ? range.from : INT64_MIN, range.is_given ? range.to : INT64_MAX);
+	buffer_add_weight(out, times->grain);
+	buffer_add_char(out, '}');
+}
+
+/* Writes the names of the threads that have moments, and returns the place of each among them. */
+static uint32_t *write_threads(const struct moments *moments, struct buffer *out)
+{
+	uint32_t count = interner_count(&moments->threads), listed = 0;
+	uint32_t *order = sort_spans(moments->threads.strings.items, count, 1);
+	uint32_t *places = memory_zeroed(count, sizeof *places);
+	bool are_known = count <= MOST_THREADS;
+
+	for (size_t i = 0; i < moments->list.count; i++)
+		places[moments->list.items[i].thread] = 1;
+	buffer_add(out, SPAN("<metadata id=\"threads\">"));
+	/* An empty name sorts first. */
+	for (uint32_t i = 0; i < count; i++) {
+		struct span name = interner_get(&moments->threads, order[i]);
+
+		if (!places[order[i]])
+			continue;
+		are_known &= name.size > 0;
+		places[order[i]] = are_known ? listed++ : 0;
+		if (are_known) {
+			buffer_add_char(out, '\n');
+			text_add_xml(out, name);
+		}
+	}
+	buffer_add(out, SPAN("</metadata>\n"));
+	free(order);
+	return places;
+}
+
+struct keying {
+	const struct moments *moments;
+	const uint32_t *rows, *places; /* of each stack, and of each thread */
+};
+
+static void set_keys(const void *context, struct sort_item *items, size_t count, size_t level)
+{
+	const struct keying *keying = context;
+	const struct moments *moments = keying->moments;
+
+	(void)level;
+	for (size_t i = 0; i < count; i++) {
+		const struct moment *moment = items[i].thing;
+
+		items[i].key =
+			(uint64_t)((moment->start - moments->start) / moments->step) << SLICE_SHIFT |
+			(uint64_t)keying->places[moment->thread] << THREAD_SHIFT |
+			(uint64_t)keying->rows[moment->stack] << ROW_SHIFT;
+	}
+}
+
+static void add_number(struct buffer *out, weight number)
+{
+	for (; number >= MORE_DIGITS; number >>= DIGIT_BITS)
+		buffer_add_char(out, (char)('?' + MORE_DIGITS + (number & (MORE_DIGITS - 1))));
+	buffer_add_char(out, (char)('?' + number));
+}
+
+/* Appends the rows of one slice and thread, which start at `item`, and returns where they end. */
+static const struct sort_item *add_rows(struct buffer *out, const struct sort_item *item,
+                                        const struct sort_item *limit, weight grain)
+{
+	const struct sort_item *end = item + 1;
+	uint32_t rows = 1, previous = 0;
+
+	for (; end < limit && end->key >> THREAD_SHIFT == item->key >> THREAD_SHIFT; end++)
+		rows += end->key != end[-1].key;
+	add_number(out, rows);
+	while (item < end) {
+		uint64_t key = item->key;
+		uint32_t row = (uint32_t)(key >> ROW_SHIFT);
+		weight value = 0;
+
+		for (; item < end && item->key == key; item++)
+			value += ((const struct moment *)item->thing)->value;
+		add_number(out, (weight)(row - previous) * 2 + (value != grain));
+		if (value != grain)
+			add_number(out, value / grain);
+		previous = row;
+	}
+	return end;
+}
+
+void times_write(const struct times *times, struct output *output)
+{
+	const struct moments *moments = times->moments;
+	struct buffer *out = &output->pending;
+	size_t count = moments->list.count;
+	uint32_t *rows = ids_new(moments->stacks.count), *places = write_threads(moments, out);
+	struct sort_item *items = memory_alloc(count, sizeof *items);
+	uint64_t slice = 0;
+
+	for (size_t i = 0; i < moments->stacks.count; i++)
+		rows[i] = row_of(times, moments->stacks.items[i]);
+	for (size_t i = 0; i < count; i++)
+		items[i].thing = &moments->list.items[i];
+	sort_items(items, count, set_keys, &(struct keying){ moments, rows, places },
+	           times->tree->profile->threads);
+	buffer_add(out, SPAN("<metadata id=\"moments\">"));
+	for (const struct sort_item *item = items; item < items + count && output_drain(output);) {
+		add_number(out, (item->key >> SLICE_SHIFT) - slice);
+		add_number(out, item->key >> THREAD_SHIFT & (MOST_THREADS - 1));
+		slice = item->key >> SLICE_SHIFT;
+		item = add_rows(out, item, items + count, times->grain);
+	}
+	buffer_add(out, SPAN("</metadata>\n"));
+	free(items);
+	free(places);
+	free(rows);
+}
+
+void times_release(struct times *times)
+{
+	ARRAY_RELEASE(times->frames);
+	id_map_release(&times->children);
+	ARRAY_RELEASE(times->path);
+}
