@@ -24,7 +24,8 @@ static struct profile *read_timeline(struct cli *cli, struct read_plan plan, boo
 	return cli_read(cli, &plan);
 }
 
-/* Reads a flame graph. It has times if they are those of one recording, or if its roots give them. */
+/* Reads a flame graph. It has times if they are those of one recording, or if its roots give them.
+ */
 static struct profile *read_graph(struct cli *cli, struct read_plan plan, bool no_diff,
                                   struct moments *moments, struct flame_options *flame)
 {

@@ -49,8 +49,9 @@ int main(int argc, char **argv)
 	if (layout->check_binary)
 		cli_refuse_terminal(cli);
 	/* Only a unit line makes the input a diff: a wrong guess would change the weights. */
-	profile = cli_sort(cli, format == AS_ARROW ? cli_read_columns(cli, plan, UNMARKED_GETS_NOTE)
-	                                           : cli_read(cli, &plan));
+	profile = cli_sort(cli, format == AS_ARROW || format == AS_TEXT
+	                                ? cli_read_columns(cli, plan, UNMARKED_GETS_NOTE)
+	                                : cli_read(cli, &plan));
 	if (layout->check_binary)
 		cli_check(cli, layout->check_binary(profile, &cli->error) ||
 		                       job_blame(&cli->job, &cli->error));

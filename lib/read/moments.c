@@ -133,8 +133,9 @@ bool moments_settle(struct moments *moments, struct profile *profile,
 	for (size_t i = 0; i < moments->list.count; i++)
 		if (moments->list.items[i].value < 0)
 			return false;
-	step = profile->compares || (has_own_times && !options->step) ? 0
-	                                                              : take_roots(moments, profile);
+	step = profile->compares || (has_own_times && !options->step)
+	               ? 0
+	               : take_roots(moments, profile);
 	if (!moments->list.count)
 		return false;
 	for (size_t i = 0; i < moments->list.count; i++) {

@@ -49,9 +49,9 @@ void moments_weigh(struct moments *moments, const struct profile *profile, const
 void moments_hold_stacks(struct moments *moments, const struct profile *profile);
 
 /*
- * Chooses the slices, for a profile that was read with `options` and is not yet sorted. If its roots
- * are all slices, they are taken off the stacks, and become the moments if there are none. Returns
- * false, and leaves the profile alone, if times are not known or a weight is negative.
+ * Chooses the slices, for a profile that was read with `options` and is not yet sorted. If its
+ * roots are all slices, they are taken off the stacks, and become the moments if there are none.
+ * Returns false, and leaves the profile alone, if times are not known or a weight is negative.
  */
 bool moments_settle(struct moments *moments, struct profile *profile,
                     const struct sample_options *options);

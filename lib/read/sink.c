@@ -304,7 +304,8 @@ static void add_sum(struct sink *sink, const struct stack_sum *sum)
 	profile->series = group->series;
 	start_with_roots(frames, group);
 	stack_table_expand(&sink->stacks, sum->stack, frames);
-	/* Runs and moments refer to their stacks, which must therefore not be summed with others. */
+	/* Runs and moments refer to their stacks, which must therefore not be summed with others.
+	 */
 	if (sink->options->timeline || keeps_moments(sink))
 		profile_add_new(profile, frames->items, frames->count, sum->value);
 	else

@@ -70,7 +70,8 @@ int64_t slices_auto_step(int64_t first, int64_t last)
 		for (size_t i = 0; i < LENGTH(multiples); i++) {
 			int64_t step = multiples[i] * power;
 
-			if ((slice_round_down(last, step) - slice_round_down(first, step)) / step < MOST_SLICES)
+			if ((slice_round_down(last, step) - slice_round_down(first, step)) / step <
+			    MOST_SLICES)
 				return step;
 		}
 	}
@@ -96,7 +97,8 @@ void slices_settle(struct profile *profile, const struct sample_options *options
 	for (uint32_t frame = 0; frame < count; frame++) {
 		if (settled[frame] != NO_ID) {
 			name.size = 0;
-			slice_add_name(&name, slice_round_down(start_of(profile, frame), step), step);
+			slice_add_name(&name, slice_round_down(start_of(profile, frame), step),
+			               step);
 			settled[frame] = profile_frame(profile, buffer_span(&name));
 		}
 	}

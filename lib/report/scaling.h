@@ -1,8 +1,12 @@
-/* Tells whether the first column of a comparison has been scaled, which folded text does not say. */
+/* Shows weights that may have been scaled, which folded text does not say, and so have fractions.
+ */
 #ifndef REPORT_SCALING_H
 #define REPORT_SCALING_H
 
 #include "profile/profile.h"
+
+/* Rounds to four significant digits, but keeps every digit before the point. */
+weight weight_for_people(weight value);
 
 /* `now` minus `before`, or 0 if they differ only by the rounding of a scaled profile. */
 weight change_without_noise(weight before, weight now);

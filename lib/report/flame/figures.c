@@ -28,16 +28,6 @@ void figures_init(struct figures *figures, const struct tree *tree, const char *
 	}
 }
 
-/* Rounds to four significant digits, but keeps every digit before the point. */
-static weight rounded(weight value)
-{
-	weight step = WEIGHT_ONE;
-
-	while (step > 1 && weight_abs(value) < 1000 * step)
-		step /= 10;
-	return weight_scale(value, 1, step, ROUND_NEAREST) * step;
-}
-
 void figures_add_amount(struct buffer *out, const struct figures *figures, weight value)
 {
 	enum quantity quantity = figures->measure.quantity;
@@ -46,7 +36,7 @@ void figures_add_amount(struct buffer *out, const struct figures *figures, weigh
 		unit_add_amount(out, &figures->unit, value);
 		return;
 	}
-	buffer_add_grouped(out, rounded(value));
+	buffer_add_grouped(out, weight_for_people(value));
 	buffer_add_char(out, ' ');
 	text_add_xml(out, span_of(figures->noun));
 }

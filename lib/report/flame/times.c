@@ -58,7 +58,8 @@ static uint32_t row_of(const struct times *times, const struct stack *stack)
 	uint32_t frame = 0;
 
 	for (uint32_t level = 0; level < stack->depth; level++) {
-		uint32_t child = id_map_get(&times->children, child_key(frame, stack->frames[level]));
+		uint32_t child =
+			id_map_get(&times->children, child_key(frame, stack->frames[level]));
 
 		if (child == NO_ID)
 			return times->frames.items[frame].stub;
@@ -75,7 +76,8 @@ void times_add_settings(const struct times *times, struct time_range range, stru
 	              ",\"time\":{\"slices\":%" PRIu32 ",\"start\":%" PRId64 ",\"step\":%" PRId64
 	              ",\"from\":%" PRId64 ",\"to\":%" PRId64 ",\"grain\":",
 	              moments->slices, moments->start, moments->step,
-	              range.is_given ? range.from : INT64_MIN, range.is_given ? range.to : INT64_MAX);
+	              range.is_given ? range.from : INT64_MIN,
+	              range.is_given ? range.to : INT64_MAX);
 	buffer_add_weight(out, times->grain);
 	buffer_add_char(out, '}');
 }
@@ -123,10 +125,10 @@ static void set_keys(const void *context, struct sort_item *items, size_t count,
 	for (size_t i = 0; i < count; i++) {
 		const struct moment *moment = items[i].thing;
 
-		items[i].key =
-			(uint64_t)((moment->start - moments->start) / moments->step) << SLICE_SHIFT |
-			(uint64_t)keying->places[moment->thread] << THREAD_SHIFT |
-			(uint64_t)keying->rows[moment->stack] << ROW_SHIFT;
+		items[i].key = (uint64_t)((moment->start - moments->start) / moments->step)
+		                       << SLICE_SHIFT |
+		               (uint64_t)keying->places[moment->thread] << THREAD_SHIFT |
+		               (uint64_t)keying->rows[moment->stack] << ROW_SHIFT;
 	}
 }
 

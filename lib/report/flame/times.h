@@ -6,7 +6,8 @@
  *
  * Rows are those of data.h. Half of the code is the distance from the row before, or from 0. If the
  * code is odd, the count of grains that the row weighs follows; otherwise that is 1. A number is
- * written from its low end, five bits to a character from `?` up, with 32 added to all but the last.
+ * written from its low end, five bits to a character from `?` up, with 32 added to all but the
+ *last.
  */
 #ifndef REPORT_FLAME_TIMES_H
 #define REPORT_FLAME_TIMES_H
