@@ -132,3 +132,35 @@ uneven_stacks() {
 	awk 'BEGIN { for (i = 0; i < 100000; i++) print "a 1\na;b 1" }' | folded2svg --flamechart --max-frames 2 | data |
 		prints 'a 1' 'a;b 1' 'a;[omitted] 99999' 'a 99999'
 }
+
+has_strip() {
+	folded2svg "$@" | grep -c '<metadata id="moments">' || true
+}
+
+@test 'one recording that has times gets a strip, which changes nothing else' {
+	file=$DATA/jfr/shop-jdk17.jfr.gz
+	has_strip "$file" | prints 1
+	folded2svg --no-time "$file" | data >expected
+	folded2svg "$file" | data | diff - expected
+	folded2svg -j 1 "$file" | cmp - <(folded2svg -j 3 "$file")
+	for arguments in --no-time --flamechart "$file"; do has_strip "$arguments" "$file" | prints 0; done
+	has_strip "$DATA/pprof/go-ledger-cpu-short1.pb.gz" | prints 0
+	printf 'app 7 cpu-clock:\n\t1 f (/a)\n\n' | has_strip | prints 0
+}
+
+@test 'roots that are all slices of time become the strip' {
+	printf 'time=0.5s;a 1\ntime=2.0s;a 2\n' >in
+	has_strip in | prints 1
+	folded2svg in | data | prints 'a 3'
+	folded2svg --no-time in | data | prints 'time=0.5s;a 1' 'time=2.0s;a 2'
+	for line in 'other;a 1' 'time=1s;a -1'; do
+		echo "$line" | folded2svg in - | data | grep -c ';a' | prints 3
+	done
+}
+
+@test 'a differential graph says if the earlier figures were scaled' {
+	printf 'a 1\nb 2\n' >before
+	echo 'a 10' >after
+	folded-diff --normalize before after | folded2svg | grep -q '10 samples before (scaled to match), 10 samples after'
+	folded-diff before after | folded2svg | grep -q '3 samples before, 10 samples after'
+}

@@ -62,12 +62,32 @@ tree() {
 	refuses "'main;tax' is negative" folded2tree --format=pyroscope "$DATA/folded/negative"
 }
 
-@test 'only Arrow takes a diff, and it is not for a terminal' {
+@test 'only text and Arrow take a diff, and Arrow is not for a terminal' {
 	folded-diff "$DATA"/folded/diff-inclusive{,-b} >columns
 	folded2tree --format=arrow columns -o out
 	head -c 6 out | cmp - <(printf ARROW1)
 	grep -aq diff out
-	for format in text table json pyroscope; do refuses 'two columns' folded2tree --format=$format columns; done
+	for format in table json pyroscope; do refuses 'two columns' folded2tree --format=$format columns; done
 	run -2 on_terminal folded2tree --format=arrow columns
 	assert_output --partial 'binary data to a terminal'
+}
+
+@test 'text of a diff has before, after and the change, with the largest change first' {
+	printf '%s\n' 'main;idle 870' 'main;flush 30' 'main;serve;parse 100' >before
+	printf '%s\n' 'main;idle 870' 'main;serve;verify 290' 'main;serve;parse 110' >after
+	folded-diff before after | folded2tree --format=text | prints 'Total: 1,000 samples before, 1,270 samples after' '' \
+		'before  after  change           function' ' 1,000  1,270    +270   +27.0%  main' \
+		'   100    400    +300  +300.0%    serve' '     0    290    +290      new      verify' \
+		'   100    110     +10   +10.0%      parse' '    30      0     -30     gone    flush' '   870    870       0             idle'
+	folded-diff --normalize before after | folded2tree --format=text | sed -n '1p;$p' |
+		prints 'Total: 1,270 samples before (scaled to match), 1,270 samples after' '  38.1      0   -38.1     gone    flush'
+}
+
+@test 'in a diff, a small call that changed is not hidden by large ones, or by a caller that did not' {
+	{
+		echo '# samples/count 0 0'
+		seq -f 'main;large%g 1000000000 1000000000' 50
+		printf 'main;small;%s\n' 'grew 1 9' 'shrank 9 2' 'fell 1 0'
+	} | folded2tree --format=text -n 3 | tail -n +4 | awk 'NR < 4 { print $NF } NR == 5' |
+		prints main small grew 'Left out: 52 branches, with no change of more than 7.'
 }

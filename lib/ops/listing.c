@@ -105,7 +105,6 @@ static void weigh_places(struct listing *listing, struct profile *profile,
 		else if (place.line)
 			listing->functions.items[place.function].weights = row->now;
 	}
-	listing->whole = ranking.now;
 	ranking_release(&ranking);
 }
 
@@ -148,12 +147,27 @@ static bool select_functions(struct listing *listing, struct pattern *pattern, s
 	return true;
 }
 
+/* Shares are of the sum of absolute weights, for which equal stacks must be summed first. */
+static void weigh_whole(struct ranked_profile *whole, struct profile *profile)
+{
+	bool has_negative = false;
+
+	for (size_t i = 0; i < profile->stacks.count; i++)
+		has_negative |= profile_stack(profile, i)->value < 0;
+	if (has_negative)
+		profile_sort_partial(profile);
+	*whole = (struct ranked_profile){ .total = profile_total(profile), .unit = profile->unit };
+	for (size_t i = 0; i < profile->stacks.count; i++)
+		weight_add(&whole->size, weight_abs(profile_stack(profile, i)->value));
+}
+
 bool listing_init(struct listing *listing, struct profile *profile, struct pattern *pattern,
                   struct error *error)
 {
 	struct place *places;
 
 	*listing = (struct listing){ 0 };
+	weigh_whole(&listing->whole, profile);
 	places = find_places(listing, profile);
 	weigh_places(listing, profile, places, true);
 	weigh_places(listing, profile, places, false);

@@ -86,6 +86,33 @@ class Page(Browser):
             return [...table.querySelectorAll(".row")].map((row) => [row.title, figures(row)])"""
         return dict(self.script(source, element_id))
 
+    def exact_table(self):
+        """Self and total for each function in the list, from the tips of its figures."""
+        self.table("functionTable")
+        source = """
+            const weight = (cell) => parseFloat(cell.title.replaceAll(",", ""));
+            return [...document.querySelectorAll("#functionTable .row")]
+              .map((row) => [row.title, weight(row.children[0]), weight(row.children[2])])"""
+        return {name: (own, total) for name, own, total in self.script(source)}
+
+    def drag_time(self, *parts, kind="mouse"):
+        """Drags through these parts of the strip's width."""
+        (strip,) = self.boxes("#strip")
+        first, *rest = ((strip.left + part * strip.width, strip.top + 10) for part in parts)
+        self.point(first, "Down", *rest, "Up", kind=kind)
+        self.settle()
+
+    def threads(self):
+        source = "return [...document.querySelectorAll('option')].map((option) => option.text)"
+        return [text.rpartition(" (")[0] for text in self.script(source)[1:]]
+
+    def choose_thread(self, name):
+        source = """
+            const menu = document.getElementById("thread");
+            menu.selectedIndex = arguments[0];
+            menu.dispatchEvent(new Event("change"))"""
+        self.script(source, self.threads().index(name) + 1 if name else 0)
+
     def pixels(self, element_id):
         """The colours on a canvas, as #rrggbbaa, each with its number of pixels."""
         source = """
@@ -105,10 +132,10 @@ def same(actual, expected):
     assert actual == expected, f"{actual!r} is not {expected!r}"
 
 
-def top(*arguments):
+def top(*arguments, may_fail=False):
     """Self and total for each name, in folded-top's order."""
     command = ["folded-top", *arguments]
-    lines = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=True).stdout
+    lines = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=not may_fail).stdout
     rows = (line.split("\t") for line in lines.splitlines())
     return {name: (float(own), float(total)) for own, total, name in rows}
 
