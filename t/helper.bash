@@ -86,6 +86,7 @@ as_input_of() {
 	pprof*) folded2pprof --level 0 ;;
 	tree2folded) folded2tree --format=pyroscope ;;
 	dtrace2folded | perf2folded | bpftrace2folded | stackprof-clean) awk -v program="$1" -f "$ROOT/t/support/unfold.awk" ;;
+	folded-list) sed -E 's/ ([0-9]+)$/ (a.c:1) \1/' ;;
 	folded* | any2folded) cat ;;
 	*) "$ROOT/t/support/unfold-${1%2folded}" ;;
 	esac
