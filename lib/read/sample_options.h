@@ -36,6 +36,7 @@ enum weighing { WEIGH_AS_USUAL, WEIGH_SAMPLES, WEIGH_TIME };
 
 /* All zeros asks for nothing. */
 struct sample_options {
+	struct moments *moments; /* may be NULL; is filled in as far as the input can say */
 	struct time_range during;
 	struct thread_filter only_thread;
 	int64_t step; /* of --by-time, in nanoseconds; or STEP_AUTO, or 0 for no slices */
