@@ -46,37 +46,37 @@ void moments_absorb(struct moments *moments, struct moments *other, const uint32
 	moments_release(other);
 }
 
-/* Until moments_hold_stacks(), a moment's stack is an index among the profile's. */
-void moments_weigh(struct moments *moments, const struct profile *profile, const int64_t *factors)
+/* The stacks are in the order of the profile's, which has dropped those whose factor is 0. */
+void moments_weigh(struct moments *moments, const int64_t *factors)
 {
-	uint32_t *indexes = ids_new(moments->stacks.count);
-	struct id_map by_address = { 0 };
+	uint32_t *indexes = ids_new(moments->stacks.count), stacks = 0;
 	size_t kept = 0;
 
-	for (uint32_t i = 0; moments->list.count && i < profile->stacks.count; i++)
-		id_map_add(&by_address, (uintptr_t)profile->stacks.items[i], i);
 	for (size_t i = 0; i < moments->stacks.count; i++)
-		indexes[i] = id_map_get(&by_address, (uintptr_t)moments->stacks.items[i]);
+		if (factors[moments->stacks.items[i]->series])
+			indexes[i] = stacks++;
 	for (size_t i = 0; i < moments->list.count; i++) {
 		struct moment moment = moments->list.items[i];
 		int64_t factor = factors[moments->stacks.items[moment.stack]->series];
 
-		if (factor != 1)
-			moment.value = weight_scale(moment.value, factor, 1, ROUND_NEAREST);
+		moment.value = weight_scale(moment.value, factor, 1, ROUND_NEAREST);
 		moment.stack = indexes[moment.stack];
-		if (moment.stack != NO_ID)
+		if (factor)
 			moments->list.items[kept++] = moment;
 	}
-	moments_truncate(moments, moments->lacks_times ? 0 : kept);
-	id_map_release(&by_address);
+	moments_truncate(moments, kept);
 	free(indexes);
 }
 
-void moments_hold_stacks(struct moments *moments, const struct profile *profile)
+void moments_hold_stacks(struct moments *moments, struct profile *profile)
 {
+	if (moments->lacks_times)
+		moments_truncate(moments, 0);
 	moments->stacks.count = 0;
-	if (moments->list.count)
-		ARRAY_APPEND(moments->stacks, profile->stacks.items, profile->stacks.count);
+	for (uint32_t i = 0; moments->list.count && i < profile->stacks.count; i++) {
+		ARRAY_PUSH(moments->stacks, profile_stack(profile, i));
+		profile->stacks.items[i]->series = i;
+	}
 }
 
 /* Appends a moment for each stack. Returns false, and appends none, unless all roots are slices. */

@@ -41,12 +41,14 @@ void moments_truncate(struct moments *moments, size_t count);
 /* Moves all of `other` in. `threads` has the id here of each of its threads. */
 void moments_absorb(struct moments *moments, struct moments *other, const uint32_t *threads);
 
+/* Does to the moments what profile_weigh_series() does to their profile. */
+void moments_weigh(struct moments *moments, const int64_t *factors);
+
 /*
- * The driver calls the first when it has weighed the profile's series by `factors`, and the second
- * once it has renamed the stacks, which may have replaced them with copies.
+ * Takes the profile's stacks anew, since renaming may have replaced them with copies. Each gets its
+ * index as its series, which has no other use once all is read, so that it can be found after sorting.
  */
-void moments_weigh(struct moments *moments, const struct profile *profile, const int64_t *factors);
-void moments_hold_stacks(struct moments *moments, const struct profile *profile);
+void moments_hold_stacks(struct moments *moments, struct profile *profile);
 
 /*
  * Chooses the slices, for a profile that was read with `options` and is not yet sorted. If its

@@ -88,8 +88,8 @@ static void finish_profile(const struct contents *contents, const struct read_pl
 		plan->format->chunked->split_columns(profile);
 	if (!factors->are_all_one)
 		profile_weigh_series(profile, factors->items);
-	if (options->moments)
-		moments_weigh(options->moments, profile, factors->items);
+	if (!factors->are_all_one && options->moments)
+		moments_weigh(options->moments, factors->items);
 	if (options->step == STEP_AUTO)
 		slices_settle(profile, options);
 	names.keeps_positions = options->lines;

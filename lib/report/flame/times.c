@@ -53,19 +53,42 @@ void times_add(struct times *times, const struct piece *piece)
 	}
 }
 
-static uint32_t row_of(const struct times *times, const struct stack *stack)
+/* `path` has the frames that the stack is known to start with, and is extended as far as the data goes. */
+static uint32_t row_of(const struct times *times, const struct stack *stack, struct frames *path)
 {
-	uint32_t frame = 0;
-
-	for (uint32_t level = 0; level < stack->depth; level++) {
+	while (path->count <= stack->depth) {
+		uint32_t frame = ARRAY_LAST(*path);
 		uint32_t child =
-			id_map_get(&times->children, child_key(frame, stack->frames[level]));
+			id_map_get(&times->children, child_key(frame, stack->frames[path->count - 1]));
 
 		if (child == NO_ID)
 			return times->frames.items[frame].stub;
-		frame = child;
+		ARRAY_PUSH(*path, child);
 	}
-	return times->frames.items[frame].self;
+	return times->frames.items[ARRAY_LAST(*path)].self;
+}
+
+/* Sorted stacks share the walk to their rows. Those that were summed into others are walked alone. */
+static uint32_t *find_rows(const struct times *times)
+{
+	const struct profile *profile = times->tree->profile;
+	uint32_t *rows = ids_new(times->moments->stacks.count);
+	struct frames path = { 0 };
+
+	ARRAY_PUSH(path, 0);
+	for (size_t i = 0; i < profile->stacks.count; i++) {
+		const struct stack *stack = profile_stack(profile, i);
+
+		path.count = MIN(path.count, (size_t)profile->shared[i] + 1);
+		rows[stack->series] = row_of(times, stack, &path);
+	}
+	for (size_t i = 0; i < times->moments->stacks.count; i++) {
+		path.count = 1;
+		if (rows[i] == NO_ID)
+			rows[i] = row_of(times, times->moments->stacks.items[i], &path);
+	}
+	ARRAY_RELEASE(path);
+	return rows;
 }
 
 void times_add_settings(const struct times *times, struct time_range range, struct buffer *out)
@@ -169,12 +192,10 @@ void times_write(const struct times *times, struct output *output)
 	const struct moments *moments = times->moments;
 	struct buffer *out = &output->pending;
 	size_t count = moments->list.count;
-	uint32_t *rows = ids_new(moments->stacks.count), *places = write_threads(moments, out);
+	uint32_t *rows = find_rows(times), *places = write_threads(moments, out);
 	struct sort_item *items = memory_alloc(count, sizeof *items);
 	uint64_t slice = 0;
 
-	for (size_t i = 0; i < moments->stacks.count; i++)
-		rows[i] = row_of(times, moments->stacks.items[i]);
 	for (size_t i = 0; i < count; i++)
 		items[i].thing = &moments->list.items[i];
 	sort_items(items, count, set_keys, &(struct keying){ moments, rows, places },
