@@ -282,7 +282,7 @@ static void sum_runs(void *context, size_t first, size_t end)
 	size_t count = ordering->profile->stacks.count, leader = SIZE_MAX;
 
 	for (size_t i = first; i < end || leader != SIZE_MAX; i++) {
-		const struct stack *stack = i < count ? items[i].thing : NULL;
+		struct stack *stack = i < count ? items[i].thing : NULL;
 		const struct stack *last = i ? items[i - 1].thing : NULL;
 		uint32_t shared = stack && last ? shared_frames(stack, last) : 0;
 		bool repeats = stack && last && shared == stack->depth && shared == last->depth;
@@ -295,6 +295,7 @@ static void sum_runs(void *context, size_t first, size_t end)
 		if (repeats && sum) {
 			weight_add(&sum->value, stack->value);
 			weight_add(&sum->before, stack->before);
+			stack->series = sum->series;
 		}
 		if (repeats)
 			continue;

@@ -10,6 +10,8 @@
  * would start a comment gets `#_`. A timeline keeps its order, and only equal neighbours are
  * summed.
  *
+ * A stack that is summed into another stays readable, and takes that one's series.
+ *
  * Returns false, though sorted, if a sum is outside the range of int64.
  */
 bool profile_sort(struct profile *profile, struct error *error);
