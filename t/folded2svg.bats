@@ -161,6 +161,44 @@ has_strip() {
 @test 'a differential graph says if the earlier figures were scaled' {
 	printf 'a 1\nb 2\n' >before
 	echo 'a 10' >after
-	folded-diff --normalize before after | folded2svg | grep -q '10 samples before (scaled to match), 10 samples after'
-	folded-diff before after | folded2svg | grep -q '3 samples before, 10 samples after'
+	folded-diff --normalize before after | folded2svg | grep -c '10 samples before (scaled to match), 10 samples after' | prints 1
+	folded-diff before after | folded2svg | grep -c '3 samples before, 10 samples after' | prints 1
+}
+
+moments() {
+	folded2svg "$@" | python3 -B "$ROOT/t/browser/svg.py" moments | folded-merge
+}
+
+with_milliseconds() {
+	awk -F ';' -v OFS=';' '/^time/ { $1 = sprintf("time=%.3fs", substr($1, 6)); print }' | folded-merge
+}
+
+@test 'the strip has each stack at its time and on its thread, whatever is renamed, joined or left out' {
+	# `a.x` sorts between `a` and `a;b`. The events that are not taken must not count.
+	awk 'BEGIN {
+		split("a a.x a.y b(int) b(long)", names)
+		for (state = 1; i < 30000; i++) {
+			printf "app %d %.6f: %d %s:\n", 7 + i % 3, 100 + i / 9000, 1 + i % 70, (i % 11 ? "cycles" : "faults")
+			do {
+				state = state * 16807 % 2147483647
+				printf "\t1 %s (/a)\n", names[1 + state % 5]
+			} while (state % 7 > 2)
+			print ""
+		}
+	}' >recording
+	perf2folded --by-time auto --by-thread --no-args recording | with_milliseconds >expected
+	for options in '-j 1' '-j 3 --sort=weight'; do
+		# shellcheck disable=SC2086 # a list of words
+		moments $options --no-args recording | folded-filter --hide '^app$' | diff - expected
+	done
+	moments --max-frames 40 recording | sed 's/^time=[^;]*;[^;]*;//' | folded-merge | without_unit >summed
+	folded2svg --max-frames 40 recording | data | folded-merge | diff - summed
+	grep -q omitted summed
+}
+
+@test '--by-time sets the slices of the strip' {
+	file=$DATA/jfr/shop-jdk17.jfr.gz
+	jfr2folded --by-time 7ms --by-thread "$file" | with_milliseconds >expected
+	moments --by-time 7ms "$file" | diff - expected
+	printf 'time=%s;a 1\n' 0.001s 0.002s 30s | moments | prints_stacks 'time=0.000s;a 2' 'time=30.000s;a 1'
 }

@@ -14,80 +14,59 @@
 #define SLICE_SHIFT 53
 #define MOST_THREADS (UINT32_C(1) << (SLICE_SHIFT - THREAD_SHIFT))
 
-/* The rows for the stack that ends at a frame, and for those that go on into its stub. */
-struct frame_rows {
-	uint32_t self, stub;
-};
-
 void times_init(struct times *times, const struct tree *tree, const struct moments *moments)
 {
-	*times = (struct times){ .tree = tree, .moments = moments };
-	ARRAY_PUSH(times->frames, (struct frame_rows){ 0 });
-	ARRAY_PUSH(times->path, 0);
+	*times = (struct times){ .tree = tree,
+		                 .moments = moments,
+		                 .rows = ids_new(tree->profile->stacks.count) };
+	ARRAY_PUSH(times->path, tree_root(tree));
 	for (size_t i = 0; i < moments->list.count && times->grain != 1; i++)
 		if (moments->list.items[i].value != times->grain)
 			times->grain = weight_gcd(times->grain, moments->list.items[i].value);
 }
 
-static uint64_t child_key(uint32_t parent, uint32_t name)
+/* The stack that ends at a node is its first, unless `a.x` has sorted between `a` and `a;b`. */
+static uint32_t own_stack(const struct tree *tree, const struct node *node)
 {
-	return (uint64_t)parent << 32 | name;
+	struct stack *const *stacks = tree->profile->stacks.items;
+	uint32_t index = node->first, name = stacks[index]->frames[node->depth - 1];
+
+	while (stacks[index]->depth != node->depth || stacks[index]->frames[node->depth - 1] != name)
+		index--;
+	return index;
 }
 
+/* A stub comes after its siblings, so it has all the stacks that they have left. */
 void times_add(struct times *times, const struct piece *piece)
 {
-	struct frame_rows *base = &times->frames.items[times->path.items[piece->base]];
+	const struct node *base;
 
-	if (piece->kind != PIECE_FRAMES) {
-		*(piece->kind == PIECE_SELF ? &base->self : &base->stub) = times->rows++;
+	while (ARRAY_LAST(times->path).depth > piece->base)
+		times->path.count--;
+	base = &ARRAY_LAST(times->path);
+	if (piece->kind == PIECE_FRAMES) {
+		ARRAY_PUSH(times->path, piece->node);
 		return;
 	}
-	times->path.count = piece->base + 1;
-	for (uint32_t level = piece->base; level < piece->node.depth; level++) {
-		uint32_t name = tree_path(times->tree, &piece->node)[level];
-
-		id_map_add(&times->children, child_key(ARRAY_LAST(times->path), name),
-		           (uint32_t)times->frames.count);
-		ARRAY_PUSH(times->path, (uint32_t)times->frames.count);
-		ARRAY_PUSH(times->frames, (struct frame_rows){ 0 });
-	}
+	if (piece->kind == PIECE_SELF)
+		times->rows[own_stack(times->tree, base)] = times->row_count;
+	for (uint32_t i = base->first; piece->kind == PIECE_STUB && i < base->end; i++)
+		times->rows[i] = MIN(times->rows[i], times->row_count);
+	times->row_count++;
 }
 
-/* `path` has the frames that the stack is known to start with, and is extended as far as the data goes. */
-static uint32_t row_of(const struct times *times, const struct stack *stack, struct frames *path)
-{
-	while (path->count <= stack->depth) {
-		uint32_t frame = ARRAY_LAST(*path);
-		uint32_t child =
-			id_map_get(&times->children, child_key(frame, stack->frames[path->count - 1]));
-
-		if (child == NO_ID)
-			return times->frames.items[frame].stub;
-		ARRAY_PUSH(*path, child);
-	}
-	return times->frames.items[ARRAY_LAST(*path)].self;
-}
-
-/* Sorted stacks share the walk to their rows. Those that were summed into others are walked alone. */
+/* The row of each of the moments' stacks. */
 static uint32_t *find_rows(const struct times *times)
 {
 	const struct profile *profile = times->tree->profile;
-	uint32_t *rows = ids_new(times->moments->stacks.count);
-	struct frames path = { 0 };
+	const struct moments *moments = times->moments;
+	uint32_t *rows = ids_new(moments->stacks.count);
 
-	ARRAY_PUSH(path, 0);
-	for (size_t i = 0; i < profile->stacks.count; i++) {
-		const struct stack *stack = profile_stack(profile, i);
-
-		path.count = MIN(path.count, (size_t)profile->shared[i] + 1);
-		rows[stack->series] = row_of(times, stack, &path);
-	}
-	for (size_t i = 0; i < times->moments->stacks.count; i++) {
-		path.count = 1;
+	for (size_t i = 0; i < profile->stacks.count; i++)
+		rows[profile_stack(profile, i)->series] = times->rows[i];
+	for (size_t i = 0; i < moments->stacks.count; i++)
 		if (rows[i] == NO_ID)
-			rows[i] = row_of(times, times->moments->stacks.items[i], &path);
-	}
-	ARRAY_RELEASE(path);
+			rows[i] = rows[moments->stacks.items[i]->series];
 	return rows;
 }
 
@@ -215,7 +194,6 @@ void times_write(const struct times *times, struct output *output)
 
 void times_release(struct times *times)
 {
-	ARRAY_RELEASE(times->frames);
-	id_map_release(&times->children);
+	free(times->rows);
 	ARRAY_RELEASE(times->path);
 }

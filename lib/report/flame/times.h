@@ -21,11 +21,9 @@ struct times {
 	const struct moments *moments;
 	weight grain; /* every weight is a multiple of this */
 
-	/* The frames that are in the data, for finding the row of a stack. The root is first. */
-	ARRAY(struct frame_rows) frames;
-	struct id_map children; /* by parent and name */
-	struct frames path;     /* to the latest piece */
-	uint32_t rows;
+	uint32_t *rows; /* for each of the profile's stacks; NO_ID until a piece has it */
+	uint32_t row_count;
+	struct nodes path; /* from the root to the latest frames */
 };
 
 /* The moments must be settled. */
