@@ -13,6 +13,7 @@ import sys
 import time
 from pathlib import Path
 
+import answers
 import jobs
 import perf_data
 import profilers
@@ -117,6 +118,7 @@ def measure(job: Job, runs: int, other_build: Path | None) -> str:
 def make_inputs(work: Path, scale: float, seed: int) -> None:
     writers = jobs.all_inputs(work, scale, seed) | profilers.inputs(work, scale, seed)
     writers |= perf_data.inputs(scale)
+    writers |= answers.all_inputs(scale, seed)
     for name, write in writers.items():
         if not (work / name).exists():
             print(f"making {name}", file=sys.stderr)
@@ -144,6 +146,7 @@ def main() -> None:
     other_build = arguments.against and arguments.against.absolute()
     os.chdir(work)
     sections = {"perf.data": perf_data.jobs()} | jobs.all_jobs(profilers.jobs())
+    sections |= {"Lines, groups and time": answers.jobs()}
     for title, section in sections.items():
         chosen = [job for job in section if re.search(arguments.pattern, job.command)]
         if chosen:
