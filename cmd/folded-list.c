@@ -25,8 +25,7 @@ int main(int argc, char **argv)
 		CLI_LIST(0, "source", &sources.directories, "DIR", "look for the source here too"),
 		CLI_CHOICE(0, "format", &table.format, "text|tsv|markdown",
 		           "default: text on a terminal, else tsv"),
-		CLI_COUNT('n', "rows", &table.rows, "N",
-		          "list N functions (default: 5; 0: all)"),
+		CLI_COUNT('n', "rows", &table.rows, "N", "list N functions (default: 5; 0: all)"),
 		CLI_END,
 	};
 	struct cli *cli = cli_start_reading(&about, options, &plan, TO_SHOW, argc, argv);

@@ -97,6 +97,11 @@ slices() {
 	grep -Ev '^web(4|11);' in | verdict | grep -q '^Nothing stands out'
 }
 
+@test 'a small function that is followed has bars of its own, and may stand out' {
+	seq -f 'web%g;main;' 6 | awk '{ print $0 "serve 9000"; print $0 "tls", NR == 3 ? 150 : 15 }' >in
+	folded-groups --format=text --function tls in | grep -E '^web[23] +9' | awk '{ print $3 }' | prints '░' '█████████░'
+}
+
 @test 'text has bars and empty slices' {
 	printf 'time=%ss;main %s\n' 0.0 10 0.1 5 0.3 10 9000.0 1 | folded-groups --format=text | sed 's/ *$//' | tail -n +2 | prints \
 		'The longest time with no samples is 0.4..9000 s.' '' \

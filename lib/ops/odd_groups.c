@@ -16,8 +16,9 @@
 #define CHANCE_SCORE 1.5
 #define SPREAD_FACTOR 20.0
 
-/* An excess of less of a group than this is not worth a look, however certain it is. */
-#define LEAST_EXCESS_SHARE 0.02
+/* However certain it is, an excess must be this much of its group, or of a followed function. */
+#define LEAST_OF_GROUP 0.02
+#define LEAST_OF_FUNCTION 0.2
 
 /* With fewer groups, the odd one would set the median score. */
 #define GROUPS_FOR_SPREAD 5
@@ -32,6 +33,8 @@
 #define FEWEST_SAMPLES 5.0
 /* They are taken to differ if that stack would otherwise be more samples than this. */
 #define UNLIKELY_MULTIPLE 100.0
+/* Counts with a common divisor of up to this are only round numbers, and not periods. */
+#define ROUND_COUNT 1000
 
 /* The relative entropy of a share against the one that was expected. */
 static double divergence(double share, double expected)
@@ -84,6 +87,8 @@ static double weigh_sample(const struct groups *groups, const struct profile *pr
 	if (groups->step)
 		light = select_rank(values, count, (size_t)(LIGHT_STACKS * (double)count));
 	free(values);
+	if (!unit_is_known(&profile->unit) && divisor <= WEIGHT(ROUND_COUNT))
+		divisor = MIN(divisor, WEIGHT(1));
 	light = MIN(light, median_total / FEWEST_SAMPLES);
 	return light > UNLIKELY_MULTIPLE * (double)divisor ? light : (double)divisor;
 }
@@ -102,6 +107,14 @@ static struct scale find_scale(const struct groups *groups, const struct profile
 	return scale;
 }
 
+static bool is_large(const struct groups *groups, const struct group *group)
+{
+	double excess = (double)group->excess;
+
+	return excess >= LEAST_OF_GROUP * (double)group->total ||
+	       (groups->follows && excess >= LEAST_OF_FUNCTION * (double)group->value);
+}
+
 /*
  * A stall may be spread over slices that each have too few samples. So a slice with the same
  * function as the one before adds to its score, as far as it does better than a usual slice.
@@ -118,8 +131,7 @@ static void mark_scores(struct groups *groups, const struct scale *scale, double
 		bool goes_on =
 			is_open && groups->step && span_equal(group->function, group[-1].function);
 
-		is_open = gain > 0 &&
-		          (double)group->excess >= LEAST_EXCESS_SHARE * (double)group->total;
+		is_open = gain > 0 && is_large(groups, group);
 		if (!is_open)
 			continue;
 		sum = goes_on ? sum + gain : score_of(group, scale, true);

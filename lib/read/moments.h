@@ -46,7 +46,8 @@ void moments_weigh(struct moments *moments, const int64_t *factors);
 
 /*
  * Takes the profile's stacks anew, since renaming may have replaced them with copies. Each gets its
- * index as its series, which has no other use once all is read, so that it can be found after sorting.
+ * index as its series, which has no other use once all is read, so that it can be found after
+ * sorting.
  */
 void moments_hold_stacks(struct moments *moments, struct profile *profile);
 

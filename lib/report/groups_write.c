@@ -45,6 +45,11 @@ static int compare_excesses(const void *first, const void *second)
 	return a->excess != b->excess ? COMPARE(b->excess, a->excess) : COMPARE(a, b);
 }
 
+static weight bar_weight(const struct report *report, const struct group *group)
+{
+	return report->groups->follows ? group->value : group->total;
+}
+
 static void order_rows(struct report *report, enum group_order order)
 {
 	size_t count = report->groups->list.count;
@@ -52,7 +57,7 @@ static void order_rows(struct report *report, enum group_order order)
 	report->rows = memory_alloc(count, sizeof(struct group *));
 	for (size_t i = 0; i < count; i++) {
 		report->rows[i] = &report->groups->list.items[i];
-		report->largest = MAX(report->largest, report->rows[i]->total);
+		report->largest = MAX(report->largest, bar_weight(report, report->rows[i]));
 	}
 	if (order != GROUPS_BY_NAME)
 		memory_sort(report->rows, count, sizeof(struct group *),
@@ -79,17 +84,17 @@ static size_t fit_names(struct report *report, size_t count, struct table_style 
 
 static size_t cells_for(const struct report *report, weight value)
 {
-	return (size_t)weight_scale(MAX(value, 0), BAR_CELLS, report->largest, ROUND_NEAREST);
+	return (size_t)weight_scale(value, BAR_CELLS, report->largest, ROUND_NEAREST);
 }
 
-/* The bar is the total. Its solid part is the function that is followed, or a marked excess. */
+/* The solid part of a bar is an excess that stands out. */
 static void add_bar(struct report *report, const struct group *group)
 {
-	weight marked = report->groups->follows ? group->value : group->excess * group->stands_out;
-	size_t solid = MAX(cells_for(report, marked), group->stands_out);
+	weight length = bar_weight(report, group);
+	size_t solid = group->stands_out ? MAX(cells_for(report, group->excess), 1) : 0;
 	struct buffer bar = { 0 };
 
-	for (size_t i = 0; i < MAX(cells_for(report, group->total), 1); i++)
+	for (size_t i = 0; length && i < MAX(cells_for(report, length), 1); i++)
 		buffer_add(&bar, i < solid ? SPAN(EXCESS_CELL) : SPAN(USUAL_CELL));
 	table_add_text(&report->table, "%s", buffer_string(&bar));
 	buffer_release(&bar);

@@ -61,6 +61,7 @@ def is_listening(port):
 
 def start():
     command, capabilities = driver_and_capabilities()
+    capabilities["timeouts"] = {"script": 110_000}
     with socket.create_server(("127.0.0.1", 0)) as unused:
         port = unused.getsockname()[1]
     with tempfile.NamedTemporaryFile() as log:

@@ -79,7 +79,7 @@ load browser
 
 @test 'a whole name can be copied, and a short label keeps its end' {
 	printf '%s 1\n' cmd/compile/internal/ssa.{regalloc,schedule} "std::vector<$(printf 'int, %.0s' {1..200})>::push_back(int const&)" >profile
-	folded2svg --width 500 profile -o graph.svg
+	folded2svg --width 460 profile -o graph.svg
 	in_browser <<-'END'
 		same(list(page.widths())[1:], ["…ssa.regalloc", "…ssa.schedule", "…push_back(…)"])
 		page.click("…push_back(…)")
@@ -212,11 +212,11 @@ load browser
 	END
 }
 
-@test 'a flame chart says that it is in time order, has an axis, and colours GC and IO wait apart' {
+@test 'a flame chart says what its order is, has an axis, and colours GC and IO wait apart' {
 	draw_ruby_timeline
 	in_browser <<-'END'
 		same(page.call("/title"), "Flame Chart")
-		assert "in time order" in page.text("summary")
+		assert "in the order of the input" in page.text("summary")
 		whole = sum(own for own, _ in top("profile").values()) / 1e6
 		root, ticks = page.frames()[0], page.boxes("#axis span")
 		assert len(ticks) > 3 and all(abs(root.left + root.width * seconds(tick.text) / whole - tick.left) < 1.5 for tick in ticks), ticks

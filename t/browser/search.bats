@@ -55,6 +55,16 @@ load browser
 	END
 }
 
+@test 'patterns work in a sandboxed frame' {
+	draw_small
+	echo '<iframe sandbox="allow-scripts" src="graph.svg" width="900" height="600"></iframe>' >framed.html
+	in_browser <<-'END'
+		page = Page("framed.html")
+		page.call("/frame", {"id": 0})
+		same(page.search("save|idle", is_pattern=True), "2 frames: 50 samples (50.00%)")
+	END
+}
+
 @test 'among callers or callees, a search says so, and what the whole profile has' {
 	draw_small
 	in_browser <<-'END'
@@ -65,7 +75,7 @@ load browser
 }
 
 @test 'the next match is the next from where the user is' {
-	for i in {1..9}; do printf 'request%s;%s\n' "$i" 'parse 100' "$i" "query $i" "$i" 'render 100'; done >profile
+	for i in {1..9}; do printf 'request%s;%s\n' "$i" 'read 100' "$i" "query $i" "$i" 'render 100'; done >profile
 	folded2svg --flamechart profile -o graph.svg
 	folded2svg profile -o merged.svg
 	in_browser <<-'END'

@@ -109,7 +109,8 @@ function go(changes, step = "pushState") {
   if (step === "pushState") record("replaceState", graph.offset);
   Object.assign(view, changes);
   page.typing = "";
-  render(changes.zoom ? 0.5 : changes.chosen && 0);
+  // Another time or thread leaves the graph scrolled where it is.
+  render("during" in changes ? undefined : changes.zoom ? 0.5 : changes.chosen && 0);
   if (step) record(step, graph.offset);
   else recordSoon();
 }

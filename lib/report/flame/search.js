@@ -4,6 +4,7 @@
 
 /** A regular expression may take centuries on one name, so it runs in a worker, which is stopped after this long. */
 const PATTERN_MILLISECONDS = 3000;
+const NO_WORKER = "Where this page is served from, it may not run regular expressions";
 
 /** The worker's program. It is sent the names, and then patterns. */
 function testPatterns() {
@@ -12,6 +13,16 @@ function testPatterns() {
     if (Array.isArray(data)) names = data;
     else self.postMessage(Uint8Array.from(names, (name) => data.test(name)));
   };
+}
+
+function startWorker() {
+  try {
+    const worker = new Worker(URL.createObjectURL(new Blob([`(${testPatterns})()`], { type: "text/javascript" })));
+    worker.postMessage(functions.map((fn) => fn.name));
+    return worker;
+  } catch {
+    return null;
+  }
 }
 
 const hasCapital = (text) => text !== text.toLowerCase();
@@ -63,9 +74,10 @@ class Search {
       this.fail(`Not a regular expression: ${error.message.split(": ").pop().toLowerCase()}`);
       return;
     }
+    this.worker = this.worker || startWorker();
     if (!this.worker) {
-      this.worker = new Worker(URL.createObjectURL(new Blob([`(${testPatterns})()`], { type: "text/javascript" })));
-      this.worker.postMessage(functions.map((fn) => fn.name));
+      this.fail(NO_WORKER);
+      return;
     }
     this.worker.postMessage(pattern);
     this.isBusy = true;
@@ -75,7 +87,7 @@ class Search {
   awaitWorker(resolve) {
     const giveUp = (fault) => () => resolve(this.fail(fault));
     this.timer = setTimeout(giveUp("The pattern takes too long. Avoid a repeat inside a repeat."), PATTERN_MILLISECONDS);
-    this.worker.onerror = giveUp("The browser would not run the pattern here");
+    this.worker.onerror = giveUp(NO_WORKER);
     this.worker.onmessage = ({ data }) => {
       clearTimeout(this.timer);
       this.isBusy = false;

@@ -23,7 +23,7 @@ class Strip {
     // Each is done again only if its arguments have changed.
     for (const step of ["drawBars", "drawClock", "fillMenu"]) this[step] = remembered(this[step].bind(this));
     parts.bars.setAttribute("viewBox", `0 0 ${sliceCount} 1`);
-    parts.thread.append(...[null, ...threads].map(() => create("option")));
+    for (let i = 0; i <= threads.length; i++) parts.thread.append(create("option"));
     parts.thread.hidden = threads.length < 2;
   }
 

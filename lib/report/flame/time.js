@@ -79,3 +79,6 @@ function weighThreads(during) {
   for (const thread of threads) thread.total = 0;
   if (threads.length) forEachCount(during, null, ({ thread }, row, count) => (thread.total += weightOf(count)));
 }
+
+weighThreads(null);
+threads.sort((a, b) => b.total - a.total);

@@ -31,7 +31,8 @@ static uint32_t own_stack(const struct tree *tree, const struct node *node)
 	struct stack *const *stacks = tree->profile->stacks.items;
 	uint32_t index = node->first, name = stacks[index]->frames[node->depth - 1];
 
-	while (stacks[index]->depth != node->depth || stacks[index]->frames[node->depth - 1] != name)
+	while (stacks[index]->depth != node->depth ||
+	       stacks[index]->frames[node->depth - 1] != name)
 		index--;
 	return index;
 }
