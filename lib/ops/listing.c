@@ -58,16 +58,14 @@ static void rank_places(struct ranking *ranking, struct profile *profile,
                         const struct place *places, bool by_line)
 {
 	uint32_t count = interner_count(&profile->names), *stand_ins = ids_new(count);
-	struct frames firsts = { 0 };
+	uint32_t *firsts = ids_new(count);
 	struct interner seen = { 0 };
 
 	for (uint32_t name = 0; name < count; name++) {
 		const int64_t key[] = { places[name].function, by_line ? places[name].line : 0 };
 		uint32_t id = interner_add_bytes(&seen, key, sizeof key);
 
-		if (id == firsts.count)
-			ARRAY_PUSH(firsts, name);
-		stand_ins[name] = firsts.items[id];
+		stand_ins[name] = firsts[id] = MIN(firsts[id], name);
 	}
 	for (size_t i = 0; i < profile->stacks.count; i++) {
 		struct stack *stack = profile_stack(profile, i);
@@ -77,7 +75,7 @@ static void rank_places(struct ranking *ranking, struct profile *profile,
 	}
 	ranking_init(ranking, profile, RANK_ALL, NULL);
 	interner_release(&seen);
-	ARRAY_RELEASE(firsts);
+	free(firsts);
 	free(stand_ins);
 }
 

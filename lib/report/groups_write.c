@@ -104,8 +104,10 @@ static void add_share(struct table *table, const struct group *group, double sha
 {
 	if (table->style.format == TABLE_TSV)
 		table_add_text(table, "%.2f", 100 * share);
+	else if (group->function.size)
+		table_add_text(table, "%.0f%%", 100 * share);
 	else
-		table_add_text(table, group->function.size ? "%.0f%%" : "", 100 * share);
+		table_add_text(table, "%s", "");
 }
 
 static bool add_group(struct report *report, const struct group *group, struct span name)

@@ -124,10 +124,10 @@ static void measure(struct sheet *sheet)
 		sheet->hottest = MAX(sheet->hottest, weight_abs(weights.self));
 		if (code.size)
 			sheet->indent = MIN(sheet->indent, span_leading(code, is_blank));
+		sheet->scratch.size = 0;
+		buffer_add_i64(&sheet->scratch, row->number);
+		sheet->number_columns = MAX(sheet->number_columns, sheet->scratch.size);
 	}
-	sheet->scratch.size = 0;
-	buffer_add_i64(&sheet->scratch, ARRAY_LAST(sheet->rows).number);
-	sheet->number_columns = MAX(sheet->number_columns, sheet->scratch.size);
 }
 
 static void add_right(struct buffer *out, struct span text, size_t columns)

@@ -1,7 +1,8 @@
 """Measure how often folded-groups is right about whether anything stands out, on simulated input.
 
-Samples are drawn from the stacks of a recorded compiler. A stall is 300 ms of one new function. In a
-fleet, each host's stacks also vary by the given percentage, and two hosts of forty spend more in one.
+Samples are drawn from the stacks of a recorded compiler. A stall is 300 ms of one new function.
+In a fleet, each host's mix of work also varies, and two hosts (one of three) spend more in one
+function.
 """
 
 import argparse
@@ -84,7 +85,7 @@ def main() -> None:
     for name, make in CASES.items():
         rng, draws = random.Random(arguments.seed), range(arguments.draws)
         alarms = sum(not verdict(make(rng, False)).startswith("Nothing") for _ in draws)
-        found = sum(verdict(make(rng, True)).endswith("stands out most, in planted.") for _ in draws)
+        found = sum(verdict(make(rng, True)).endswith("out most, in planted.") for _ in draws)
         print(f"| {name} | {alarms / len(draws):.0%} | {found / len(draws):.0%} |", flush=True)
 
 

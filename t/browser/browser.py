@@ -134,8 +134,8 @@ class Browser:
     def resize(self, width, height, is_phone=False):
         """Sets the size of the page, not of the window. Only Chromium can act as a phone."""
         if BROWSER == "chromium":
-            screen = {"deviceScaleFactor": 3 if is_phone else 1, "mobile": is_phone}
-            self.devtools("Emulation.setDeviceMetricsOverride", width=width, height=height, **screen)
+            size = {"width": width, "height": height, "deviceScaleFactor": 3 if is_phone else 1}
+            self.devtools("Emulation.setDeviceMetricsOverride", **size, mobile=is_phone)
         else:
             window = self.call("/window/rect")
             inner = self.script("return [innerWidth, innerHeight]")
