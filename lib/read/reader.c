@@ -10,6 +10,7 @@ static bool set_factors(const struct contents *contents, enum pass pass, struct 
 	const int64_t unused = -1;
 	bool agree = true;
 
+	ARRAY_RESERVE(*factors, 1);
 	for (factors->count = 0; factors->count < interner_count(&contents->series);)
 		ARRAY_PUSH(*factors, unused);
 	for (size_t i = 0; i < contents->events.count; i++) {
