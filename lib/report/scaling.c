@@ -33,7 +33,7 @@ const char *scaling_note(const struct profile *profile)
 		weight_add(&before, stack->before);
 		weight_add(&now, stack->value);
 	}
-	if (change_without_noise(before, now))
+	if (!now || change_without_noise(before, now))
 		return "";
 	for (size_t i = 0; i < profile->stacks.count && !has_fractions; i++) {
 		had_fractions |= profile->stacks.items[i]->before % WEIGHT_ONE != 0;
