@@ -25,6 +25,7 @@ slices() {
 @test 'the excess is over the median share of the other groups, odd or even in number' {
 	printf '%s\n' 'p;parse 90' 'p;lex 10' 'q;parse 160' 'q;lex 40' 'r;parse 50' 'r;lex 50' 's;parse 80' 's;lex 120' >in
 	groups in | prints 'p 100 40 90.00 50.00 parse' 'q 200 60 80.00 50.00 parse' 'r 100 30 50.00 20.00 lex' 's 200 80 60.00 20.00 lex'
+	groups --function lex in | cut -d ' ' -f 3 | xargs | prints '-40 -60 30 80'
 	echo 't;other 7' | groups in - | sed -n '4,$p' | prints 's 200 90 60.00 15.00 lex' 't 7 7 100.00 0.00 other'
 }
 
