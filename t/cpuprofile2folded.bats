@@ -105,12 +105,12 @@ profile() {
 
 @test 'related formats are named, with what to do' {
 	for program in cpuprofile2folded any2folded; do
-		refuses 'Chrome trace.*--cpu-prof' $program <<<'{"traceEvents":[{"args":{"functionName":"f","mode":1}}]}'
-		refuses 'Chrome trace' $program <<<'[{"pid":1,"ph":"X"}]'
-		refuses 'speedscope file; give' $program <<<'{"shared":{"frames":[]},"profiles":[]}'
 		refuses 'heap snapshot.*--heap-prof' $program <<<'{"snapshot":{"meta":{"node_fields":[]}}}'
 		refuses 'log of node --prof' $program <<<'v8-version,11,3,244,8,-node.16,0'
 	done
+	refuses 'read it with trace2folded' cpuprofile2folded <<<'{"traceEvents":[{"args":{"functionName":"f","mode":1}}]}'
+	refuses 'read it with trace2folded' cpuprofile2folded <<<'[{"pid":1,"ph":"X"}]'
+	refuses 'read it with speedscope2folded' cpuprofile2folded <<<'{"shared":{"frames":[]},"profiles":[]}'
 	refuses 'read it with cpuprofile2folded' stackprof-clean "$V8/parents"
 	refuses 'read it with stackprof-clean' cpuprofile2folded <<<'{"mode":"cpu","samples":0,"frames":{}}'
 }

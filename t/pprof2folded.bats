@@ -123,7 +123,7 @@ load support/pprof
 }
 
 @test 'legacy formats are sent to pprof -proto' {
-	printf 'goroutine profile: total 5\n1 @ 0x43a 0x44b\n' >text
+	printf 'threadcreate profile: total 5\n1 @ 0x43a 0x44b\n' >text
 	refuses 'pprof -proto' pprof2folded text
 	refuses 'Java.*pprof -proto' pprof2folded "$DATA/pprof/legacy-java-cpu"
 	printf '\0\0\0\0\0\0\0\3\0\0\0\0\0\0\47\20' >big-endian
@@ -133,6 +133,6 @@ load support/pprof
 @test 'other relatives of pprof get their own remedy' {
 	refuses 'jemalloc.*jeprof' pprof2folded "$DATA/pprof/legacy-jemalloc"
 	refuses 'jemalloc.*jeprof' pprof-merge "$DATA/pprof/legacy-jemalloc"
-	refuses 'without debug=2' pprof2folded <<<$'goroutine 1 [running]:\nmain.main()'
+	refuses threads2folded pprof2folded <<<$'goroutine 1 [running]:\nmain.main()'
 	refuses 'go tool trace' pprof2folded < <(printf 'go 1.23 trace\0\0\0\1')
 }

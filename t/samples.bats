@@ -10,6 +10,9 @@ FORMATS=$(sed -n 's/^\tROW(\([a-z0-9]*\)).*/\1/p' "$ROOT/lib/formats/table.h")
 knows() {
 	case $1 in
 	perf | jfr | xctrace) echo times order threads lines weights ;;
+	trace) echo times order threads lines weights ;;
+	speedscope) echo order threads lines weights ;;
+	threads) echo threads lines ;;
 	v8 | stackprof) echo times order lines weights ;;
 	sample) echo threads lines weights ;;
 	pprof) echo lines ;;
@@ -122,7 +125,10 @@ answers() {
 	cd "$BATS_FILE_TMPDIR"
 	for format in $FORMATS; do
 		refuses "$format: there is no .* 'alloc'" any2folded --type alloc "$format"
-		if [[ $(knows "$format") = *weights* ]]; then
+		if [ "$format" = trace ]; then
+			# A sample of V8's lasts until the next one of its own thread.
+			folded-top --weight=time --format=text "$format" | grep -q '^Total: 500 ms'
+		elif [[ $(knows "$format") = *weights* ]]; then
 			folded-top --weight=time --format=text "$format" | grep -q '^Total: 400 ms'
 		else
 			refuses "$format: there is no .* weighed in time" any2folded --weight=time "$format"

@@ -79,6 +79,15 @@ static bool test_thread(void *pattern, struct span name, bool *matches, struct e
 	return ok;
 }
 
+void cli_compile_filter(struct cli *cli, struct thread_filter *filter)
+{
+	if (!filter->source)
+		return;
+	filter->pattern = cli_own(cli, pattern_new(filter->source, &cli->error));
+	filter->test = test_thread;
+	cli_check(cli, filter->pattern != NULL);
+}
+
 static unsigned offer_of(const struct read_plan *plan, enum purpose purpose)
 {
 	unsigned offer = plan->others ? KNOWS_ALL : plan->format->knows;
@@ -145,16 +154,11 @@ struct cli *cli_start_reading(const struct about *about, const struct cli_option
 		  reads_addresses ? addresses : NULL },
 		{ 0 },
 	};
-	struct thread_filter *filter = &plan->samples.only_thread;
 	struct cli *cli;
 
 	select_rows(samples, &plan->samples, offer_of(plan, purpose), options);
 	cli = cli_start_with(about, options, groups, argc, argv);
-	if (filter->source) {
-		filter->pattern = cli_own(cli, pattern_new(filter->source, &cli->error));
-		filter->test = test_thread;
-		cli_check(cli, filter->pattern != NULL);
-	}
+	cli_compile_filter(cli, &plan->samples.only_thread);
 	if (purpose == TO_COMPARE && plan->samples.step == STEP_AUTO)
 		cli_usage(cli,
 		          "--by-time needs a time here, so that all inputs get the same slices");

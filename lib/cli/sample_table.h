@@ -19,6 +19,9 @@ enum purpose {
 struct cli *cli_start_reading(const struct about *about, const struct cli_option *options,
                               struct read_plan *plan, enum purpose purpose, int argc, char **argv);
 
+/* Compiles the pattern that an option has put in `source`, if there is one. */
+void cli_compile_filter(struct cli *cli, struct thread_filter *filter);
+
 /* The name options alone; `names` points to a `struct name_options`. */
 #define CLI_NAME_OPTIONS(names)                                                                    \
 	CLI_FLAG(0, "no-module", &(names)->no_module, "drop module` from names"),                  \

@@ -10,6 +10,9 @@
 	ROW(folded)                                                                                \
 	ROW(perf_data)                                                                             \
 	ROW(jfr)                                                                                   \
+	ROW(trace)                                                                                 \
+	ROW(speedscope)                                                                            \
+	ROW(threads)                                                                               \
 	ROW(pprof)                                                                                 \
 	ROW(pyroscope)                                                                             \
 	ROW(v8)                                                                                    \

@@ -16,6 +16,12 @@
 #define CPROFILE                                                                                   \
 	"this is a cProfile file, which has calls but no whole stacks; record with py-spy record --format raw"
 #define MEMRAY "this is a memray capture, which is not read; only memray's own reports open it"
+#define HASKELL "this is a JSON profile of GHC, which is not read"
+#define SIMPLEPERF                                                                                 \
+	"this is a simpleperf report in protobuf; print the recording with report_sample.py, and read that with perf2folded"
+#define ART "this is a method trace of Android's runtime, which is not read; record with simpleperf"
+#define PMCSTAT                                                                                    \
+	"this is a call graph of pmcstat, which is not read; fold it with stackcollapse-pmc.pl"
 #define INSTRUMENTS "this is text copied from Instruments; " XCTRACE_TABLE_ADVICE
 
 static const char *advice_for_json(struct span head)
@@ -27,6 +33,8 @@ static const char *advice_for_json(struct span head)
 		{ "meta", "processType", FIREFOX },
 		{ "meta", "preprocessedProfileVersion", FIREFOX },
 		{ "meta", "markerSchema", FIREFOX },
+		{ "markers", "processType", FIREFOX },
+		{ "total_ticks", "tick_interval", HASKELL },
 		{ "libs", "breakpadId", FIREFOX },
 		{ "recording", "instrumentTypes", SAFARI },
 		{ "dhatFileVersion", "verb", DHAT },
@@ -35,8 +43,7 @@ static const char *advice_for_json(struct span head)
 	};
 
 	for (size_t i = 0; i < LENGTH(kinds); i++)
-		if (probe_has_json_key(head, kinds[i].key) &&
-		    probe_has_json_key(head, kinds[i].other_key))
+		if (probe_has_json_keys(head, kinds[i].key, kinds[i].other_key))
 			return kinds[i].advice;
 	return NULL;
 }
@@ -48,14 +55,16 @@ static const char *advice_for_text(struct span head)
 	                  span_starts(first, SPAN("version: ")) ||
 	                  span_starts(first, SPAN("events: "));
 
+	if (span_starts(first, SPAN("@ ")) && span_ends(first, SPAN(" samples]")))
+		return PMCSTAT;
+	if (span_equal(first, SPAN("*version")))
+		return ART;
 	if (has_header && span_find(head, SPAN("\ntime_unit: ")))
 		return MASSIF;
 	if (span_starts(first, SPAN("# callgrind format")) ||
 	    (has_header && span_find(head, SPAN("events: "))))
 		return CALLGRIND;
-	return span_find(first, SPAN("Weight\t")) && span_find(first, SPAN("\tSymbol Name"))
-	               ? INSTRUMENTS
-	               : NULL;
+	return span_find(first, SPAN("\tSymbol Name")) ? INSTRUMENTS : NULL;
 }
 
 /* Steps into the message that is the first field of `bytes`, if it has this number. It may be cut.
@@ -99,6 +108,10 @@ struct guess test_unread(struct span head)
 	    (span_starts(head, SPAN(LZ4_BYTES)) &&
 	     span_find(span_head(head, 32), SPAN("memray\0"))))
 		return REFUSE(MEMRAY);
+	if (span_starts(head, SPAN("SIMPLEPERF\1\0")))
+		return REFUSE(SIMPLEPERF);
+	if (span_starts(head, SPAN("SLOW")) && span_starts(span_after(head, 5), SPAN("\0")))
+		return REFUSE(ART);
 	if (is_cprofile(head))
 		return REFUSE(CPROFILE);
 	if (is_otlp(head))

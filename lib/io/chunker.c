@@ -81,3 +81,30 @@ uint64_t chunk_line(struct chunk *chunk, const char *at)
 	chunk->counted_bytes = (size_t)(at - chunk->text.data);
 	return chunk->first_line + chunk->counted_lines;
 }
+
+bool input_each_line(struct input *input, line_fn *take, void *context, uint64_t *number,
+                     struct error *error)
+{
+	struct chunker chunker = { .input = input, .step = CHUNK_SIZE };
+	struct buffer room = { 0 };
+	struct chunk chunk = { 0 };
+	struct lines lines;
+	bool ok = true;
+
+	for (*number = 0; ok && !chunk.is_last;) {
+		if (!(ok = chunker_fill(&chunker, &room, &chunk, error))) {
+			++*number;
+			break;
+		}
+		lines_start(&lines, chunk.text);
+		for (struct span line; ok && lines_next(&lines, &line);) {
+			++*number;
+			ok = take(context, line, chunk.lacks_newline && !lines_rest(&lines).size);
+		}
+		chunker_consume(&chunker, &chunk, chunk.text.size);
+	}
+	chunker.input = NULL; /* it is the caller's to close */
+	chunker_release(&chunker);
+	buffer_release(&room);
+	return ok;
+}

@@ -38,6 +38,13 @@ void chunker_consume(struct chunker *chunker, struct chunk *chunk, size_t size);
 /* Closes the input too. */
 void chunker_release(struct chunker *chunker);
 
+/* Takes a line without its LF or CRLF. It `is_cut` if the input ends there without one. */
+typedef bool line_fn(void *context, struct span line, bool is_cut);
+
+/* Passes each line to `take`, until that returns false. `*number` is that of the current line. */
+MUST_CHECK bool input_each_line(struct input *input, line_fn *take, void *context, uint64_t *number,
+                                struct error *error);
+
 /* The number of the line that `at` points into. It costs the distance from the last call. */
 uint64_t chunk_line(struct chunk *chunk, const char *at);
 

@@ -13,6 +13,7 @@ struct json {
 	const struct json_reader *reader;
 	unsigned threads;
 	uint64_t line, offset;
+	char last; /* of the bytes so far that are not spaces */
 	struct json_parser parser;
 };
 
@@ -79,11 +80,23 @@ static bool parse_text(struct json *json, struct span text)
 	return parse(json, text);
 }
 
+/* A tracer that is still running has not yet closed its array. */
+static bool close_array(struct json *json)
+{
+	const struct json_matcher *matcher = &json->parser.matcher;
+
+	if (!json->reader->array_may_stay_open || json_parser_depth(&json->parser) != 1 ||
+	    !matcher->open.count || ARRAY_LAST(matcher->open)->type == JSON_OBJECT)
+		return true;
+	return json->last == ',' ? parse(json, SPAN("{}]"))
+	                         : json->last != '}' || parse(json, SPAN("]"));
+}
+
 static bool parse_input(struct json *json, struct input *input, struct buffer *room)
 {
 	struct error *error = json->reader->error;
 	size_t unmoved = 0; /* bytes since a token last ended */
-	bool is_empty = true, at_end = false;
+	bool at_end = false;
 	yajl_status status;
 
 	while (!at_end) {
@@ -97,7 +110,8 @@ static bool parse_input(struct json *json, struct input *input, struct buffer *r
 		at_end = text.size < step;
 		if (!json->offset)
 			span_skip(&text, UTF8_BOM);
-		is_empty = is_empty && span_leading(text, is_space) == text.size;
+		if (span_trailing(text, is_space) < text.size)
+			json->last = text.data[text.size - 1 - span_trailing(text, is_space)];
 		json->parser.has_moved = false;
 		if (!parse_text(json, text))
 			return false;
@@ -105,7 +119,9 @@ static bool parse_input(struct json *json, struct input *input, struct buffer *r
 		if (unmoved > RECORD_LIMIT)
 			return FAIL(error, JSON_LONG_STRING);
 	}
-	return is_empty || (status = yajl_complete_parse(json->parser.yajl)) == yajl_status_ok ||
+	if (!json->last || !close_array(json))
+		return !json->last;
+	return (status = yajl_complete_parse(json->parser.yajl)) == yajl_status_ok ||
 	       explain(json, status);
 }
 

@@ -123,6 +123,7 @@ void json_parser_init(struct json_parser *parser, const struct json_reader *read
 	json_matcher_init(&parser->matcher, reader);
 	parser->yajl = yajl_alloc(&callbacks, &memory, parser);
 	yajl_config(parser->yajl, yajl_dont_validate_strings, 1);
+	yajl_config(parser->yajl, yajl_allow_multiple_values, reader->takes_several);
 }
 
 void json_parser_release(struct json_parser *parser)

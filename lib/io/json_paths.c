@@ -64,7 +64,9 @@ static void await_next(struct json_matcher *matcher)
 {
 	const struct json_path *parent = matcher->open.count ? ARRAY_LAST(matcher->open) : NULL;
 	const struct json_path *next =
-		parent && parent->type != JSON_OBJECT ? matcher->first_rows[parent->id] : NULL;
+		!parent || parent->type != JSON_OBJECT
+			? matcher->first_rows[parent ? parent->id : JSON_DOCUMENT]
+			: NULL;
 
 	matcher->next = next;
 	matcher->batch_limit = next && next->type == JSON_INTEGERS ? JSON_BATCH : 0;

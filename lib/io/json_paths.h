@@ -27,6 +27,8 @@ enum json_type {
 #define JSON_IDS 64
 #define JSON_DOCUMENT 0
 
+#define JSON_USUAL_NESTING_LIMIT 512
+
 /* In place of a key: any item of an array, or any member that no earlier row names. */
 #define JSON_ITEM SPAN("*")
 
@@ -62,6 +64,8 @@ struct json_reader {
 	size_t path_count;
 	uint64_t unwanted; /* a bit for each id whose value, or whose contents, are to be skipped */
 	size_t nesting_limit;
+	bool takes_several;       /* documents, one after another */
+	bool array_may_stay_open; /* if it is the document, and its last item is whole */
 
 	/* Both return false to stop the reading, having set the error. The second may be NULL. */
 	bool (*take)(void *context, const struct json_value *value);

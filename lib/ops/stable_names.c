@@ -37,13 +37,6 @@ static bool chop_suffix(struct span *function)
 	return false;
 }
 
-static struct span base_name(struct span path)
-{
-	const char *slash = span_find_last(path, '/');
-
-	return slash ? span_between(slash + 1, span_end(path)) : path;
-}
-
 static bool is_in_position(char c)
 {
 	return is_digit(c) || c == ':';
@@ -57,7 +50,7 @@ static bool is_in_position(char c)
 static void add_without_directory(struct buffer *out, struct span function, bool keeps_lines)
 {
 	const char *path = span_find(function, SPAN(" /"));
-	struct span base = base_name(function);
+	struct span base = path_base_name(function);
 
 	path = path ? path : span_find(function, SPAN("(/"));
 	path = path ? path : span_find(function, SPAN(":/"));
@@ -81,7 +74,7 @@ static bool stabilize(void *context, struct renaming *renaming, struct span name
 	stabilizer->function.size = stabilizer->name.size = 0;
 	add_without_directory(&stabilizer->function, frame.function, stabilizer->keeps_lines);
 	frame.function = buffer_span(&stabilizer->function);
-	frame.file = base_name(frame.file);
+	frame.file = path_base_name(frame.file);
 	frame.line = stabilizer->keeps_lines ? frame.line : 0;
 	frame_add_name(&stabilizer->name, &frame);
 	renaming_add(renaming, buffer_span(&stabilizer->name));

@@ -35,8 +35,7 @@ struct frame frame_split_mark(struct span name)
 	};
 }
 
-/* Removes `:LINE` and returns the line, or 0 if there is none. */
-static int64_t chop_line(struct span *text)
+int64_t position_chop_line(struct span *text)
 {
 	struct span rest = span_head(*text, text->size - span_trailing(*text, is_digit));
 	struct span digits = span_after(*text, rest.size);
@@ -65,7 +64,7 @@ static void chop_position(struct span *name, struct frame *frame)
 {
 	struct span rest = *name;
 	bool has_parentheses = span_chop(&rest, SPAN(")"));
-	int64_t line = chop_line(&rest);
+	int64_t line = position_chop_line(&rest);
 	const char *start = line && has_parentheses ? find_position(*name) : NULL;
 
 	if (start) {
@@ -101,6 +100,37 @@ struct frame frame_split_module(struct span name)
 		frame.function = name;
 	}
 	return frame;
+}
+
+/* Removes one of `separators` and a number from the end. No part of a Java name starts so. */
+static bool chop_number(struct span *name, const char *separators)
+{
+	struct span rest = { name->data, name->size - span_trailing(*name, is_hex) };
+
+	if (rest.size == name->size || !span_chop(&rest, SPAN("0x")))
+		rest.size = name->size - span_trailing(*name, is_digit);
+	if (rest.size == name->size || rest.size < 2 ||
+	    !span_has(span_of(separators), span_last(rest)))
+		return false;
+	name->size = rest.size - 1;
+	return true;
+}
+
+/*
+ * A hidden class has a suffix that differs with each run, and with each writer:
+ *
+ *     demo.App$$Lambda$93+0x00007f576c008880/299644693
+ *     demo.App$$Lambda/0x0000000084046a28
+ *     java/lang/invoke/LambdaForm$MH.0x00007f3700003000
+ */
+struct span java_class_without_suffix(struct span name)
+{
+	struct span lambda;
+
+	while (chop_number(&name, "/.+"))
+		;
+	lambda = name;
+	return chop_number(&lambda, "$") && span_ends(lambda, SPAN("$$Lambda")) ? lambda : name;
 }
 
 void frame_add_java_file(struct buffer *out, struct span method)

@@ -31,6 +31,20 @@ struct frame frame_split_module(struct span name);
 /* Splits off the mark, and nothing else. */
 struct frame frame_split_mark(struct span name);
 
+/* Removes `:LINE` and returns the line, or 0 if there is none. */
+int64_t position_chop_line(struct span *text);
+
+/* What follows the last slash. */
+static inline struct span path_base_name(struct span path)
+{
+	const char *slash = span_find_last(path, '/');
+
+	return slash ? span_between(slash + 1, span_end(path)) : path;
+}
+
+/* The name of a Java class, without the suffix that a hidden one gets in each run. */
+struct span java_class_without_suffix(struct span name);
+
 /* Appends the source file of a Java method, as in shop/Cart.java for shop.Cart$Item.add. */
 void frame_add_java_file(struct buffer *out, struct span method);
 

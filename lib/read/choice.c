@@ -1,9 +1,6 @@
 #include "read/choice.h"
 
-#include "base/sort.h"
-
 #define MOST_NAMED 10
-#define MOST_LISTED 30
 
 /* Goes through the files that hold anything. */
 struct file_cursor {
@@ -138,20 +135,6 @@ bool choose_events(struct contents *contents, const struct read_plan *plan,
 	return ok;
 }
 
-/* Appends the names in byte order, after `intro`; or nothing if there are none. */
-static void add_list(struct buffer *out, const char *intro, const struct interner *names)
-{
-	uint32_t count = interner_count(names);
-	uint32_t *order = sort_spans(names->strings.items, count, 1);
-
-	for (uint32_t i = 0; i < MIN(count, MOST_LISTED); i++)
-		buffer_printf(out, "%s%s", i ? ", " : intro,
-		              EXCERPT(interner_get(names, order[i])));
-	if (count > MOST_LISTED)
-		buffer_printf(out, " and %u more", count - MOST_LISTED);
-	free(order);
-}
-
 static void note_in_file(const struct file_cursor *file, const char *option, struct interner *named,
                          struct interner *unranked)
 {
@@ -194,7 +177,7 @@ void note_other_events(const struct contents *contents, const struct read_plan *
 	while (!plan->samples.types.count && next_file(&file))
 		if (file.format->events)
 			note_in_file(&file, option, &named, &unranked);
-	add_list(&list, "", &unranked);
+	add_sorted_list(&list, "", &unranked);
 	if (list.size)
 		job_warn(contents->job, NO_POSITION,
 		         "other events with stacks, which --%s takes: %s",
@@ -225,7 +208,7 @@ bool check_kept(const struct contents *contents, const struct sample_options *op
 		buffer_printf(&text, " in the range of --during; the %srecording lasts %.3f s",
 		              contents->job->files.count > 1 ? "longest " : "",
 		              (double)contents->last_time / 1e9);
-	add_list(&text, "; the threads are ", &contents->threads);
+	add_sorted_list(&text, "; the threads are ", &contents->threads);
 	error_format(error, "%s", buffer_string(&text));
 	buffer_release(&text);
 	return job_blame(contents->job, error);

@@ -1,5 +1,10 @@
 #include "read/notes.h"
 
+#include "base/error.h"
+#include "base/sort.h"
+
+#define MOST_LISTED 30
+
 struct note *notes_get(struct notes *notes, struct span what)
 {
 	uint32_t id = interner_add(&notes->keys, what);
@@ -50,4 +55,17 @@ void notes_release(struct notes *notes)
 		buffer_release(&notes->list.items[i].detail);
 	ARRAY_RELEASE(notes->list);
 	interner_release(&notes->keys);
+}
+
+void add_sorted_list(struct buffer *out, const char *intro, const struct interner *names)
+{
+	uint32_t count = interner_count(names);
+	uint32_t *order = sort_spans(names->strings.items, count, 1);
+
+	for (uint32_t i = 0; i < MIN(count, MOST_LISTED); i++)
+		buffer_printf(out, "%s%s", i ? ", " : intro,
+		              EXCERPT(interner_get(names, order[i])));
+	if (count > MOST_LISTED)
+		buffer_printf(out, " and %u more", count - MOST_LISTED);
+	free(order);
 }

@@ -46,4 +46,7 @@ void notes_sort(struct notes *notes);
 
 void notes_release(struct notes *notes);
 
+/* For a message: appends some names in byte order, after `intro`; or nothing if there are none. */
+void add_sorted_list(struct buffer *out, const char *intro, const struct interner *names);
+
 #endif

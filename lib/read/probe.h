@@ -62,4 +62,9 @@ bool probe_is_json_object(struct span head);
 /* True if `head` has the JSON key `name`, at any depth. */
 bool probe_has_json_key(struct span head, const char *name);
 
+static inline bool probe_has_json_keys(struct span head, const char *one, const char *other)
+{
+	return probe_has_json_key(head, one) && probe_has_json_key(head, other);
+}
+
 #endif

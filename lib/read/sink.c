@@ -89,6 +89,11 @@ uint32_t sink_thread(struct sink *sink, uint64_t key, struct span name)
 	return id;
 }
 
+bool sink_keeps_thread(const struct sink *sink, uint32_t thread)
+{
+	return sink->threads.items[thread].is_kept;
+}
+
 uint32_t sink_frame(struct sink *sink, const struct frame *frame)
 {
 	struct frame shown = *frame;

@@ -80,6 +80,9 @@ static inline bool sink_wants_threads(const struct sink *sink)
 /* The id of a thread. `key` tells it from others of the same name. */
 uint32_t sink_thread(struct sink *sink, uint64_t key, struct span name);
 
+/* True unless --only-thread leaves the thread out. */
+bool sink_keeps_thread(const struct sink *sink, uint32_t thread);
+
 /* The id of a frame. Its position counts only if the options ask for lines. */
 uint32_t sink_frame(struct sink *sink, const struct frame *frame);
 

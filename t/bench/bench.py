@@ -17,6 +17,7 @@ import answers
 import jobs
 import perf_data
 import profilers
+import traces
 from jobs import Job, Peer
 
 LEAST_SECONDS = 0.3  # short commands are repeated for this long
@@ -118,6 +119,7 @@ def measure(job: Job, runs: int, other_build: Path | None) -> str:
 def make_inputs(work: Path, scale: float, seed: int) -> None:
     writers = jobs.all_inputs(work, scale, seed) | profilers.inputs(work, scale, seed)
     writers |= perf_data.inputs(scale)
+    writers |= traces.inputs(work, scale, seed)
     writers |= answers.all_inputs(scale, seed)
     for name, write in writers.items():
         if not (work / name).exists():
@@ -145,7 +147,7 @@ def main() -> None:
     make_inputs(work, arguments.scale, arguments.seed)
     other_build = arguments.against and arguments.against.absolute()
     os.chdir(work)
-    sections = {"perf.data": perf_data.jobs()} | jobs.all_jobs(profilers.jobs())
+    sections = {"perf.data": perf_data.jobs()} | jobs.all_jobs(profilers.jobs() + traces.jobs())
     sections |= {"Lines, groups and time": answers.jobs()}
     for title, section in sections.items():
         chosen = [job for job in section if re.search(arguments.pattern, job.command)]

@@ -76,6 +76,48 @@ def sample():
     return f"{title}\nCall graph:\n{graph}\nBinary Images:\n"
 
 
+def threads():
+    frame = "\tat {}(app.c:{})\n"
+    return "\n".join(
+        f'"{thread}" tid=0x1\n' + "".join(frame.format(n, line(n)) for n in leaf_first(stack))
+        for thread, stack in SAMPLES
+    )
+
+
+def own_samples(thread):
+    return [(i, stack.split(";")) for i, (name, stack) in enumerate(SAMPLES) if name == thread]
+
+
+def trace():
+    """V8's samples. Each thread's profile ends 100 ms after its last."""
+    events = []
+    for tid, thread in enumerate(THREADS):
+        profile, own = json.loads(cpuprofile()), own_samples(thread)
+        profile["samples"] = [profile["samples"][i] for i, _ in own]
+        profile["timestamps"] = [7000000 + 100000 * i for i, _ in own]
+        profile["endTime"] = profile["timestamps"][-1] + 100000
+        del profile["timeDeltas"]
+        place = {"pid": 1, "tid": tid, "ts": 0}
+        events.append({"name": "thread_name", "ph": "M", "args": {"name": thread}, **place})
+        events.append({"name": "CpuProfile", "args": {"data": {"cpuProfile": profile}}, **place})
+    return json.dumps({"traceEvents": events})
+
+
+def speedscope():
+    profiles = [
+        {
+            "type": "sampled",
+            "name": thread,
+            "unit": "milliseconds",
+            "samples": [list(map(NAMES.index, stack)) for _, stack in own_samples(thread)],
+            "weights": [100] * len(own_samples(thread)),
+        }
+        for thread in THREADS
+    ]
+    frames = [{"name": name, "file": "app.c", "line": line(name)} for name in NAMES]
+    return json.dumps({"shared": {"frames": frames}, "profiles": profiles})
+
+
 def flight_recording():
     types = {
         **jfr.TYPES,

@@ -26,37 +26,6 @@ static bool is_native_code(struct jfr_namer *namer, const struct jfr_record *fra
 	        jfr_has_text(chunk, kind, SPAN("Kernel"), &namer->name));
 }
 
-/* Removes one of `separators` and a number from the end. No part of a Java name starts so. */
-static bool chop_number(struct span *name, const char *separators)
-{
-	struct span rest = { name->data, name->size - span_trailing(*name, is_hex) };
-
-	if (rest.size == name->size || !span_chop(&rest, SPAN("0x")))
-		rest.size = name->size - span_trailing(*name, is_digit);
-	if (rest.size == name->size || rest.size < 2 ||
-	    !span_has(span_of(separators), span_last(rest)))
-		return false;
-	name->size = rest.size - 1;
-	return true;
-}
-
-/*
- * A hidden class has a suffix that differs with each run, and with each writer:
- *
- *     demo.App$$Lambda$93+0x00007f576c008880/299644693
- *     demo.App$$Lambda/0x0000000084046a28
- *     java/lang/invoke/LambdaForm$MH.0x00007f3700003000
- */
-static struct span without_suffix(struct span name)
-{
-	struct span lambda;
-
-	while (chop_number(&name, "/.+"))
-		;
-	lambda = name;
-	return chop_number(&lambda, "$") && span_ends(lambda, SPAN("$$Lambda")) ? lambda : name;
-}
-
 static void add_class(struct jfr_namer *namer, struct jfr_place place)
 {
 	struct buffer *name = &namer->name;
@@ -64,7 +33,7 @@ static void add_class(struct jfr_namer *namer, struct jfr_place place)
 
 	jfr_record_at(namer->chunk, place, &class);
 	jfr_add_text(namer->chunk, jfr_follow(&class, JFR_NAME), name);
-	name->size = without_suffix(buffer_span(name)).size;
+	name->size = java_class_without_suffix(buffer_span(name)).size;
 	for (size_t i = 0; i < name->size; i++)
 		if (name->data[i] == '/')
 			name->data[i] = '.';

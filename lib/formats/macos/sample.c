@@ -11,16 +11,11 @@
  */
 #include "base/scan.h"
 #include "formats/table.h"
+#include "read/call_stack.h"
 
 #define LEVEL_WIDTH 2
 #define TAB_WIDTH 8
 #define AGAIN "; give the report as sample wrote it"
-
-/* A line whose children are still being read. */
-struct open_node {
-	uint32_t stack;
-	uint64_t self; /* its count less its children's so far */
-};
 
 struct graph {
 	struct sink *sink;
@@ -30,7 +25,9 @@ struct graph {
 	size_t margin;    /* the column of a thread's count */
 	int64_t interval; /* in nanoseconds; 0 if the report does not say */
 	uint32_t thread;
-	ARRAY(struct open_node) path; /* from the thread to the last line's frame */
+	/* From the thread to the last line's frame: each count, less its children's so far. */
+	ARRAY(uint64_t) path;
+	struct call_stack calls;
 };
 
 /* Adds the stacks of the open frames below `depth`, whose children have all been read. */
@@ -39,13 +36,15 @@ static void close_frames(struct graph *graph, size_t depth)
 	bool weighs_time = graph->sink->options->weight == WEIGH_TIME && graph->interval;
 
 	while (graph->path.count > depth) {
-		struct open_node node = graph->path.items[--graph->path.count];
-		weight value = weight_scale(WEIGHT(node.self), weighs_time ? graph->interval : 1, 1,
-		                            ROUND_NEAREST);
+		weight value = WEIGHT(graph->path.items[--graph->path.count]);
+		struct sample sample = { .thread = graph->thread, .time = NO_TIME, .value = value };
 
-		if (value)
-			sink_add(graph->sink,
-			         (struct sample){ node.stack, graph->thread, NO_TIME, value });
+		if (!value)
+			continue;
+		if (weighs_time)
+			sample.value = weight_scale(value, graph->interval, 1, ROUND_NEAREST);
+		sample.stack = call_stack_id(&graph->calls, graph->sink, 0, graph->path.count);
+		sink_add(graph->sink, sample);
 	}
 }
 
@@ -157,7 +156,6 @@ static bool read_node(struct graph *graph, size_t column, struct span text)
 	struct span rest = text;
 	size_t depth;
 	uint64_t count;
-	uint32_t items[2];
 
 	if (!span_to_u64(span_take_word(&rest), &count) || count > INT64_MAX ||
 	    !(rest = span_trim_start(rest)).size)
@@ -173,17 +171,16 @@ static bool read_node(struct graph *graph, size_t column, struct span text)
 	close_frames(graph, depth);
 	if (!depth) {
 		graph->thread = sink_thread(graph->sink, 0, rest);
-		ARRAY_PUSH(graph->path,
-		           (struct open_node){ sink_stack(graph->sink, NULL, 0), count });
+		ARRAY_PUSH(graph->path, count);
 		return true;
 	}
-	if (count > ARRAY_LAST(graph->path).self)
+	if (count > ARRAY_LAST(graph->path))
 		return FAIL(graph->error, "with '%s', children count more than their parent" AGAIN,
 		            EXCERPT(text));
-	ARRAY_LAST(graph->path).self -= count;
-	items[0] = ARRAY_LAST(graph->path).stack;
-	items[1] = name_frame(graph, rest);
-	ARRAY_PUSH(graph->path, (struct open_node){ sink_stack(graph->sink, items, 2), count });
+	ARRAY_LAST(graph->path) -= count;
+	ARRAY_PUSH(graph->path, count);
+	call_stack_cut(&graph->calls, depth - 1);
+	call_stack_push(&graph->calls, name_frame(graph, rest));
 	return true;
 }
 
@@ -243,42 +240,19 @@ static bool read_line(struct graph *graph, struct span line)
 	return true;
 }
 
-static bool read_chunk(struct graph *graph, const struct chunk *chunk, uint64_t *number)
+/* A line that is cut short would be blamed for the wrong fault. */
+static bool take_line(void *graph, struct span line, bool is_cut)
 {
-	struct lines lines;
-	struct span line;
-
-	lines_start(&lines, chunk->text);
-	for (*number = chunk->first_line; lines_next(&lines, &line); ++*number) {
-		bool is_cut = chunk->lacks_newline && !lines_rest(&lines).size;
-
-		/* A line that is cut short would be blamed for the wrong fault. */
-		if (!read_line(graph, line) && !is_cut)
-			return false;
-	}
-	return true;
+	return read_line(graph, line) || is_cut;
 }
 
 static bool read_reports(struct graph *graph, struct input *input, uint64_t *line)
 {
-	struct chunker chunker = { .input = input, .step = CHUNK_SIZE };
-	struct buffer room = { 0 };
-	struct chunk chunk = { 0 };
-	bool ok = true;
+	bool ok = input_each_line(input, take_line, graph, line, graph->error);
 
-	while (ok && !chunk.is_last) {
-		*line = chunker.lines + 1;
-		ok = chunker_fill(&chunker, &room, &chunk, graph->error) &&
-		     read_chunk(graph, &chunk, line);
-		if (ok)
-			chunker_consume(&chunker, &chunk, chunk.text.size);
-	}
-	chunker.input = NULL; /* the driver closes it */
-	chunker_release(&chunker);
-	buffer_release(&room);
 	if (!ok || graph->is_complete)
 		return ok;
-	*line = graph->is_open ? *line - 1 : 0;
+	*line = graph->is_open ? *line : 0;
 	return FAIL(
 		graph->error, "%s" AGAIN,
 		graph->is_open
@@ -292,6 +266,7 @@ static bool load_reports(struct parser *parser, struct input *input, uint64_t *l
 	bool ok = read_reports(&graph, input, line);
 
 	ARRAY_RELEASE(graph.path);
+	call_stack_release(&graph.calls);
 	return ok;
 }
 

@@ -5,7 +5,6 @@
 #define JEMALLOC "this is a jemalloc heap profile; convert it with jeprof --collapsed PROGRAM FILE"
 #define RAW                                                                                        \
 	"this is the --raw form of jeprof or gperftools; convert it with jeprof --collapsed FILE"
-#define GOROUTINES "this is a dump of goroutines; fetch the profile without debug=2"
 #define GO_TRACE "this is a Go execution trace; extract a profile with go tool trace -pprof=TYPE"
 #define DERIVED(tool) "this is the output of " tool "; give the profile that it was made from"
 
@@ -47,8 +46,7 @@ static bool is_legacy_binary(struct span head)
  * What to do with a relative of pprof that starts with this line, or NULL if it is none.
  *
  *     heap profile: 1: 16 [1: 16] @ heap/1048576
- *     goroutine profile: total 5
- *     goroutine 1 [running]:
+ *     threadcreate profile: total 5
  */
 static const char *advice_for(struct span line)
 {
@@ -64,7 +62,6 @@ static const char *advice_for(struct span line)
 		{ "", " profile: total ", LEGACY },
 		{ "heap_v2/", "", JEMALLOC },
 		{ "--- symbol", "", RAW },
-		{ "goroutine ", " [running]:", GOROUTINES },
 		{ "go 1.", " trace", GO_TRACE },
 		{ "GO PREPROFILE ", "", DERIVED("go tool preprofile") },
 		{ "PeriodType: ", "", DERIVED("pprof -raw") },

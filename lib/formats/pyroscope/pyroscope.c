@@ -2,6 +2,7 @@
 
 #include "base/varint.h"
 #include "profile/tree.h"
+#include "read/call_stack.h"
 
 #define TREE_LIMIT ((size_t)2 << 30)
 
@@ -60,69 +61,34 @@ static bool take_node(struct span *bytes, struct stored_node *node, struct error
 	return FAIL(error, "not a Pyroscope tree, or a truncated or damaged one");
 }
 
-/* A node on the path from the root to the one being read. */
-struct level {
-	uint64_t unread; /* children */
-	uint32_t frame;
-	uint32_t stack; /* NO_ID until it is needed */
-};
-
 struct tree_reader {
 	struct sink *sink;
-	ARRAY(struct level) levels;
-	struct frames items;
+	ARRAY(uint64_t) unread; /* children of each node from the root to the one being read */
+	struct call_stack calls;
 };
-
-/* The stack of the last node: that of the nearest one before it that has one, and the frames since.
- */
-static uint32_t last_stack(struct tree_reader *reader)
-{
-	struct level *levels = reader->levels.items;
-	size_t first = reader->levels.count - 1;
-
-	while (levels[first].stack == NO_ID)
-		first--;
-	reader->items.count = 0;
-	ARRAY_PUSH(reader->items, levels[first].stack);
-	for (size_t i = first + 1; i < reader->levels.count; i++)
-		ARRAY_PUSH(reader->items, levels[i].frame);
-	return ARRAY_LAST(reader->levels).stack =
-	               sink_stack(reader->sink, reader->items.items, reader->items.count);
-}
-
-/* Pyroscope takes a `;` at the end of a stack for one more frame, which has no name. */
-static uint32_t own_stack(struct tree_reader *reader, const struct stored_node *node)
-{
-	bool is_stray = !node->name.size && reader->levels.count > 1;
-	uint32_t stack;
-
-	reader->levels.count -= is_stray;
-	stack = last_stack(reader);
-	reader->levels.count += is_stray;
-	return stack;
-}
 
 /* Most nodes have one child and no weight, and so need no stack of their own. */
 static void add_node(struct tree_reader *reader, const struct stored_node *node)
 {
 	struct sink *sink = reader->sink;
-	struct level level = { .unread = node->children, .stack = NO_ID };
+	size_t depth = reader->unread.count;
 
 	/* The root's name is arbitrary. */
-	if (reader->levels.count) {
-		ARRAY_LAST(reader->levels).unread--;
-		level.frame = profile_frame(sink->profile, node->name);
-	} else {
-		level.stack = sink_stack(sink, NULL, 0);
+	if (depth) {
+		ARRAY_LAST(reader->unread)--;
+		call_stack_cut(&reader->calls, depth - 1);
+		call_stack_push(&reader->calls, profile_frame(sink->profile, node->name));
 	}
-	ARRAY_PUSH(reader->levels, level);
+	ARRAY_PUSH(reader->unread, node->children);
+	if (node->children > 1)
+		call_stack_id(&reader->calls, sink, 0, depth);
+	/* Pyroscope takes a `;` at the end of a stack for one more frame, which has no name. */
+	depth -= depth && !node->name.size;
 	if (node->self)
-		sink_add(sink, (struct sample){ own_stack(reader, node), 0, NO_TIME,
-		                                WEIGHT(node->self) });
-	else if (node->children > 1)
-		last_stack(reader);
-	while (reader->levels.count && !ARRAY_LAST(reader->levels).unread)
-		reader->levels.count--;
+		sink_add(sink, (struct sample){ call_stack_id(&reader->calls, sink, 0, depth), 0,
+		                                NO_TIME, WEIGHT(node->self) });
+	while (reader->unread.count && !ARRAY_LAST(reader->unread))
+		reader->unread.count--;
 }
 
 /* A file may hold several trees. */
@@ -134,14 +100,14 @@ static bool load_trees(struct parser *parser, struct input *input, uint64_t *lin
 	struct stored_node node;
 
 	(void)line;
-	for (struct span rest = buffer_span(&bytes); ok && (rest.size || reader.levels.count);) {
+	for (struct span rest = buffer_span(&bytes); ok && (rest.size || reader.unread.count);) {
 		if ((ok = take_node(&rest, &node, &parser->error)))
 			add_node(&reader, &node);
 		else
 			error_prepend(&parser->error, "at byte %zu", bytes.size - rest.size);
 	}
-	ARRAY_RELEASE(reader.levels);
-	ARRAY_RELEASE(reader.items);
+	ARRAY_RELEASE(reader.unread);
+	call_stack_release(&reader.calls);
 	buffer_release(&bytes);
 	return ok;
 }

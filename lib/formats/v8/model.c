@@ -115,6 +115,31 @@ bool v8_link_nodes(struct v8_profile *profile, struct error *error)
 	return ok;
 }
 
+static void append_links(struct v8_links *links, const struct v8_links *added, uint32_t first_node)
+{
+	for (size_t i = 0; i < added->count; i++)
+		ARRAY_PUSH(*links, (struct v8_link){ first_node + added->items[i].node,
+		                                     added->items[i].other });
+}
+
+void v8_append(struct v8_profile *profile, const struct v8_profile *part)
+{
+	uint32_t first_node = (uint32_t)profile->nodes.count;
+
+	append_links(&profile->children, &part->children, first_node);
+	append_links(&profile->parents, &part->parents, first_node);
+	ARRAY_APPEND(profile->nodes, part->nodes.items, part->nodes.count);
+	for (size_t i = first_node; i < profile->nodes.count; i++)
+		profile->nodes.items[i].parent +=
+			profile->nodes.items[i].parent == NO_ID ? 0 : first_node;
+	ARRAY_APPEND(profile->samples, part->samples.items, part->samples.count);
+	ARRAY_APPEND(profile->times, part->times.items, part->times.count);
+	profile->time_count += part->time_count;
+	profile->end = MAX(profile->end, part->end);
+	profile->has_deltas |= part->has_deltas;
+	profile->has_samples |= part->has_samples;
+}
+
 void v8_release(struct v8_profile *profile)
 {
 	ARRAY_RELEASE(profile->nodes);

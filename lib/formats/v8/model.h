@@ -34,6 +34,9 @@ struct v8_profile {
 	bool has_tree, is_nested, has_samples, has_hits, is_heap;
 };
 
+/* Adds the nodes, samples and times of a later part of the same recording. */
+void v8_append(struct v8_profile *profile, const struct v8_profile *part);
+
 /* Resolves all ids. Fails unless each names one node, and the nodes form trees. */
 MUST_CHECK bool v8_link_nodes(struct v8_profile *profile, struct error *error);
 

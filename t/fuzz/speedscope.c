@@ -1,0 +1,7 @@
+#include "../support/fuzz.h"
+#include "formats/table.h"
+
+void fuzz(struct span input)
+{
+	fuzz_samples(input, &speedscope_format, NULL);
+}
