@@ -14,7 +14,7 @@ static int64_t next_edge(const struct sample_options *options, int64_t time)
 		return time < range->from ? range->from : edge;
 	if (range->is_given)
 		edge = range->to;
-	if (!options->step)
+	if (!options->step && !options->moments)
 		return edge;
 	for (start = slice_start(options, time);
 	     start + step <= time || slice_start(options, start + step) == start;)

@@ -161,6 +161,13 @@ static void start_with_roots(struct frames *frames, const struct group *group)
 			ARRAY_PUSH(*frames, group->roots[i]);
 }
 
+/* A sample with no frames must not seem to be of its last root. */
+static void mark_if_empty(struct sink *sink, size_t depth)
+{
+	if (!depth)
+		ARRAY_PUSH(sink->scratch, profile_frame(sink->profile, SPAN(EMPTY_STACK_NAME)));
+}
+
 static uint32_t find_sum(struct sink *sink, uint32_t stack, uint32_t group)
 {
 	uint32_t *latest;
@@ -260,6 +267,7 @@ void sink_add_below_roots(struct sink *sink, struct sample sample, const uint32_
 	} else if (keeps(sink, &sample)) {
 		start_with_roots(&sink->scratch, &find_group(sink, &sample)->parts);
 		ARRAY_APPEND(sink->scratch, frames, depth);
+		mark_if_empty(sink, depth);
 		profile_add(sink->profile, sink->scratch.items, sink->scratch.count, sample.value);
 	}
 }
@@ -298,7 +306,7 @@ static bool check_sums(struct sink *sink, struct error *error)
 	return true;
 }
 
-static void add_sum(struct sink *sink, const struct stack_sum *sum)
+static void add_sum(struct sink *sink, const struct stack_sum *sum, bool is_first_flush)
 {
 	const struct group *group = (const void *)interner_get(&sink->groups, sum->group).data;
 	struct profile *profile = sink->profile;
@@ -309,9 +317,9 @@ static void add_sum(struct sink *sink, const struct stack_sum *sum)
 	profile->series = group->series;
 	start_with_roots(frames, group);
 	stack_table_expand(&sink->stacks, sum->stack, frames);
-	/* Runs and moments refer to their stacks, which must therefore not be summed with others.
-	 */
-	if (sink->options->timeline || keeps_moments(sink))
+	mark_if_empty(sink, stack_table_depth(&sink->stacks, sum->stack));
+	/* Runs and moments refer to their own stacks, and the first ones have none to join. */
+	if (sink->options->timeline || keeps_moments(sink) || is_first_flush)
 		profile_add_new(profile, frames->items, frames->count, sum->value);
 	else
 		profile_add(profile, frames->items, frames->count, sum->value);
@@ -328,7 +336,7 @@ bool sink_flush(struct sink *sink, struct error *error)
 
 	if (ok) {
 		for (size_t i = 0; i < sink->sums.count; i++)
-			add_sum(sink, &sink->sums.items[i]);
+			add_sum(sink, &sink->sums.items[i], !first_stack);
 		profile_flush(profile);
 		profile->series = series;
 		for (size_t i = 0; i < sink->open_threads.count; i++)

@@ -118,7 +118,7 @@ static ALWAYS_INLINE void sink_add_frames(struct sink *sink, struct sample sampl
                                           const uint32_t *frames, size_t depth)
 {
 	sink->event->samples++;
-	if (sink->is_plain)
+	if (sink->is_plain && depth)
 		profile_add(sink->profile, frames, depth, sample.value);
 	else
 		sink_add_below_roots(sink, sample, frames, depth);
