@@ -45,6 +45,7 @@ GROUPS_lint := lint
 GROUPS_fuzz := fuzz
 GROUPS_check-fuzz := fuzz
 GROUPS_check-browser := browser
+GROUPS_check-webkit := webkit
 GROUPS_check-arrow := arrow
 GROUPS_check-record := record
 GROUPS_bench := bench record

@@ -18,9 +18,14 @@ export FOLDUTILS_NEWLINE
 foldutils_quote = '$(subst $(FOLDUTILS_NEWLINE),'"$$FOLDUTILS_NEWLINE"',$(subst ','\'',$(1)))'
 foldutils_files = -o $(call foldutils_quote,$@) -- $(call foldutils_quote,$<)
 
+# What the name of every target starts with, and the command that makes room for one.
+foldutils_out := $(if $(FOLDUTILS_OUTPUT),$(FOLDUTILS_OUTPUT:/=)/)
+foldutils_mkdir = $(if $(foldutils_out),@mkdir -p -- "$$(dirname -- $(call foldutils_quote,$@))")
+
 # $(1) is the suffix of the input, $(2) the program and $(3) the variable that holds its flags.
 define foldutils_rule
-%.folded: %.$(1)
+$(foldutils_out)%.folded: %.$(1)
+	$$(foldutils_mkdir)
 	$(2) $$($(3)) $$(foldutils_files)
 endef
 
@@ -37,14 +42,23 @@ $(call foldutils_converter,cpuprofile heapprofile,cpuprofile2folded,CPUPROFILE2F
 $(call foldutils_converter,jfr,jfr2folded,JFR2FOLDED_FLAGS)
 $(call foldutils_converter,sample,sample2folded,SAMPLE2FOLDED_FLAGS)
 $(call foldutils_converter,xctrace xctrace.xml,xctrace2folded,XCTRACE2FOLDED_FLAGS)
+$(call foldutils_converter,threads,threads2folded,THREADS2FOLDED_FLAGS)
+$(call foldutils_converter,trace trace.json,trace2folded,TRACE2FOLDED_FLAGS)
+$(call foldutils_converter,speedscope speedscope.json,speedscope2folded,SPEEDSCOPE2FOLDED_FLAGS)
+
+# These are suffixes of targets too, so they can be recordings only if targets are elsewhere.
+ifneq ($(foldutils_out),)
+$(eval $(call foldutils_rule,pb.gz,pprof2folded,PPROF2FOLDED_FLAGS))
+$(call foldutils_converter,folded,folded-merge,FOLDED_MERGE_FLAGS)
+endif
 
 # Starts a recipe that has a directory, $$scratch, which goes however the recipe ends.
 foldutils_scratch = set -e; scratch=$$(mktemp -d); trap 'rm -rf "$$scratch"' EXIT; trap 'exit 2' HUP INT TERM
 
-%.pb.gz: %.folded
+$(foldutils_out)%.pb.gz: $(foldutils_out)%.folded
 	folded2pprof $(FOLDED2PPROF_FLAGS) $(foldutils_files)
 
-%.svg: %.folded
+$(foldutils_out)%.svg: $(foldutils_out)%.folded
 	folded2svg $(FOLDED2SVG_FLAGS) $(foldutils_files)
 
 # Including this file must not change what plain `make` does.

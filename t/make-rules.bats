@@ -13,7 +13,8 @@ rules() {
 @test 'each kind of input becomes folded text, pprof and a graph, in parallel' {
 	stacks 20 | folded-merge >wanted
 	for pair in dtrace:dtrace2folded perf:perf2folded bpftrace:bpftrace2folded stackprof:stackprof-clean pprof:pprof2folded tree:tree2folded \
-		cpuprofile:cpuprofile2folded jfr:jfr2folded sample:sample2folded xctrace:xctrace2folded; do
+		cpuprofile:cpuprofile2folded jfr:jfr2folded sample:sample2folded xctrace:xctrace2folded \
+		threads:threads2folded trace:trace2folded speedscope:speedscope2folded; do
 		kind=${pair%:*}
 		as_input_of "${pair#*:}" <wanted | tee "$kind.$kind" | gzip >"z$kind.$kind.gz"
 		rules -j 4 "$kind".{folded,svg} "z$kind.pb.gz"
@@ -21,6 +22,15 @@ rules() {
 		pprof2folded "z$kind.pb.gz" | without_unit | cmp - wanted
 		grep -q '</svg>' "$kind.svg"
 	done
+}
+
+@test 'with an output directory, recordings may be pprof or folded files, and stay alone' {
+	mkdir "bob's"
+	echo 'main;f 7' | tee "bob's/a.folded" | folded2pprof -o "bob's/b.pb.gz"
+	rules -j 4 FOLDUTILS_OUTPUT=out/ "out/bob's/"{a,b}.{svg,pb.gz}
+	prints a.folded b.pb.gz < <(ls -A "bob's")
+	pprof2folded "out/bob's/"{a,b}.pb.gz | prints 'main;f 14'
+	grep -q '</svg>' "out/bob's/b.svg"
 }
 
 @test 'inputs may be in zstd, and units reach the pprof file' {

@@ -30,6 +30,43 @@ recipe() {
 	pprof2folded shop.pb.gz | total | prints "$(dtrace2folded traces | total)"
 }
 
+# stand_in PROGRAM CODE: a shell script that takes the place of a program that may be missing.
+stand_in() {
+	mkdir -p bin
+	printf '#!/bin/sh\n%s\n' "$2" >"bin/$1"
+	chmod +x "bin/$1"
+	PATH=$PWD/bin:$PATH
+}
+
+@test 'files for other viewers' {
+	cp "$DATA/jfr/shop-jdk17.jfr.gz" cpu.jfr
+	recipe 'another viewer'
+	grep -q '^walk-fp;' cpu.folded
+	pprof2folded --lines java.pb.gz | cmp - <(jfr2folded --lines cpu.jfr)
+}
+
+@test 'a hung JVM, and a hung Go service' {
+	stand_in jstack 'gzip -dc "$DATA/threads/jdk25-jstack.txt.gz"'
+	stand_in sleep true
+	cp "$DATA/threads/go-panic-all.log.gz" service.log
+	recipe 'hung service' >report
+	grep -q "^Total: $((3 * $(jstack | grep -Ec 'State: (BLOCKED|WAITING|TIMED_WAITING)'))) " report
+	grep -q ' main\.' report
+	exits 1 grep -q ' runtime\.' report
+}
+
+@test 'compile time by header' {
+	mkdir -p build/lib
+	echo '[{"file": "a.c"}]' >build/compile_commands.json
+	gzip -dc "$DATA/trace/clang20.json.gz" | tee build/a.json >build/lib/b.json
+	recipe 'compile time' | grep -q ' Source: /'
+}
+
+@test 'Python by function' {
+	stand_in py-spy 'printf "main (app.py:8);spin (app.py:%s) 20\n" 4 5 >"$5"'
+	recipe 'Profile Python' | head -n 1 | prints $'40\t40\tspin (app.py)'
+}
+
 @test 'a flame graph from perf' {
 	recipe 'Draw a perf'
 	grep -q 'walk-fp' cpu.svg
@@ -71,9 +108,9 @@ recipe() {
 			mmap(2, 1, '/draw'), sample([USER, 2], period=$((500 + $$ % 7))000000))" |
 			python3 -B "$ROOT/t/support/perf_data.py" >perf.data
 	END
-	printf '#!/bin/sh\ncp "$5" posted\n' >bin/gh
-	chmod +x bin/*
-	PATH=$PWD/bin:$PATH PULL_REQUEST=1 exits 1 recipe 'Fail a build'
+	chmod +x bin/perf
+	stand_in gh 'cp "$5" posted'
+	PULL_REQUEST=1 exits 1 recipe 'Fail a build'
 	grep -q '^|.*parse' posted
 }
 

@@ -10,7 +10,7 @@ C_FILES = $(wildcard cmd/*.c lib/*/*.[ch] lib/*/*/*.[ch] lib/*/*/*/*.[ch] t/*/*.
 SHELL_FILES = $(shell grep -rlE '^.!(/bin/sh|/usr/bin/env (bash|bats))' .ci contrib t) $(wildcard t/*.bash t/*/*.bash)
 PYTHON_FILES = $(wildcard contrib/*/*.py t/*/*.py)
 
-.PHONY: check check-install check-asan check-tsan check-zlib check-arrow check-fuzz check-record check-libdw check-browser check-spark fuzz lint format bench
+.PHONY: check check-install check-asan check-tsan check-zlib check-arrow check-fuzz check-record check-libdw check-browser check-webkit check-spark fuzz lint format bench
 
 $(BUILD)/t/properties: $(patsubst %.c,$(BUILD)/%.o,$(wildcard t/unit/*.c) t/support/scratch.c) $(LIBRARY)
 	$(LINK) -o $@ $^ $(LIBRARIES) $(LDLIBS)
@@ -47,6 +47,9 @@ check-libdw: ## check that the programs build without libdw, and say so
 
 check-browser: all needs-check needs-browser ## test flame graphs in headless Chromium
 	@$(BATS) t/browser
+
+check-webkit: all needs-check needs-webkit ## the same in WebKitGTK, which stands in for Safari
+	@FLAME_BROWSER=webkit xvfb-run -a -s '-screen 0 2400x1400x24' env $(BATS) t/browser
 
 $(BUILD)/npm/node_modules/apache-arrow: | needs-arrow
 	npm install --silent --no-save --ignore-scripts --prefix $(BUILD)/npm apache-arrow@21

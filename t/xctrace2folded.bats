@@ -19,7 +19,7 @@ table() {
 @test '--by-thread adds the thread, and the name options apply' {
 	xctrace2folded --by-thread --no-module "$SHOP" | prints_stacks \
 		'Main Thread 0xfb5 (shop, pid: 311);main;price(Cart const&) 2000000' \
-		'cashier 0xfb6 (shop, pid: 311) 1000000' 'cashier 0xfb6 (shop, pid: 311);main;0x10d3c81e4 250000'
+		'cashier 0xfb6 (shop, pid: 311);[empty] 1000000' 'cashier 0xfb6 (shop, pid: 311);main;0x10d3c81e4 250000'
 }
 
 @test 'tagged backtraces, lists of addresses and several runs are read' {

@@ -55,7 +55,7 @@ void help_add(struct buffer *out, const struct about *about, const struct option
 	while ((++groups)->options)
 		if (groups->options->name)
 			add_brief_options(out, groups);
-	buffer_printf(out, "\nExample:\n  %s\n", about->example);
+	buffer_printf(out, "Example:\n  %s\n", about->example);
 }
 
 void help_add_table(struct buffer *out, const struct cli_option *options)
