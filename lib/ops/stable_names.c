@@ -49,16 +49,16 @@ static bool is_in_position(char c)
  */
 static void add_without_directory(struct buffer *out, struct span function, bool keeps_lines)
 {
-	const char *path = span_find(function, SPAN(" /"));
 	struct span base = path_base_name(function);
+	const char *path = function.data + 1;
 
-	path = path ? path : span_find(function, SPAN("(/"));
-	path = path ? path : span_find(function, SPAN(":/"));
-	if (!path) {
+	while (path < base.data && !(*path == '/' && span_has(SPAN(" (:"), path[-1])))
+		path++;
+	if (path >= base.data) {
 		buffer_add(out, function);
 		return;
 	}
-	buffer_add(out, span_between(function.data, path + 1));
+	buffer_add(out, span_between(function.data, path));
 	buffer_add(out,
 	           span_head(base,
 	                     base.size - (keeps_lines ? 0 : span_trailing(base, is_in_position))));

@@ -45,6 +45,8 @@ void profile_frames(struct profile *profile, const struct span *names, size_t co
 
 uint32_t profile_frame_of(struct profile *profile, const struct frame *frame, struct buffer *room)
 {
+	if (!frame->module.size && !frame->file.size && !frame->line && !frame->mark.size)
+		return profile_frame(profile, frame->function);
 	room->size = 0;
 	frame_add_name(room, frame);
 	return profile_frame(profile, buffer_span(room));

@@ -45,30 +45,34 @@ bool stack_table_charge(struct stack_table *table, uint32_t stack, struct error 
 	            "its stacks share callers so deeply that, written out, they pass the limit of 100,000,000 frames above depth 1,024");
 }
 
+/* It fills from the leaf, so that a caller's stack, which is first in its list, need not wait. */
 void stack_table_expand(struct stack_table *table, uint32_t stack, struct frames *frames)
 {
 	struct frames *pending = &table->pending;
-	uint32_t depth = stack_table_depth(table, stack), *all, *next;
+	uint32_t depth = stack_table_depth(table, stack), *all, *end;
 
 	ARRAY_RESERVE(*frames, depth);
-	all = next = frames->items + frames->count;
+	all = frames->items + frames->count;
 	frames->count += depth;
-	for (;;) {
+	for (end = all + depth; depth;) {
 		struct span list = interner_get(&table->lists, stack_index(stack));
 		const uint32_t *items = (const void *)list.data;
 
-		for (size_t i = 0; i < list.size / sizeof *items; i++) {
-			if (!(items[i] & STACK_BIT)) {
-				*next++ = items[i];
-				continue;
+		for (size_t i = list.size / sizeof *items; --i;) {
+			if (items[i] & STACK_BIT) {
+				ARRAY_PUSH(*pending, items[i]);
+				ARRAY_PUSH(*pending, (uint32_t)(end - all));
+				end -= stack_table_depth(table, items[i]);
+			} else {
+				*--end = items[i];
 			}
-			ARRAY_PUSH(*pending, items[i]);
-			ARRAY_PUSH(*pending, (uint32_t)(next - all));
-			next += stack_table_depth(table, items[i]);
 		}
+		if ((stack = items[0]) & STACK_BIT)
+			continue;
+		end[-1] = stack;
 		if (!pending->count)
 			return;
-		next = all + pending->items[--pending->count];
+		end = all + pending->items[--pending->count];
 		stack = pending->items[--pending->count];
 	}
 }

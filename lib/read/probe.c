@@ -83,9 +83,13 @@ bool probe_is_json_object(struct span head)
 
 bool probe_has_json_key(struct span head, const char *name)
 {
-	while (head.size)
-		if (span_equal(span_take_until(&head, '"'), span_of(name)) &&
-		    span_starts(after_spaces(head), SPAN(":")))
+	struct span key = span_of(name), rest = head;
+
+	for (const char *at; (at = span_find(rest, key));) {
+		rest = span_between(at + key.size, span_end(head));
+		if (at > head.data && at[-1] == '"' && span_skip(&rest, SPAN("\"")) &&
+		    span_starts(after_spaces(rest), SPAN(":")))
 			return true;
+	}
 	return false;
 }

@@ -218,10 +218,9 @@ static bool keeps_moments(const struct sink *sink)
 	return sink->options->moments && !sink->moments.lacks_times;
 }
 
-/* Input that has no times goes on by the fast path. */
-static void check_time(struct sink *sink, const struct sample *sample)
+void sink_lacks_times(struct sink *sink)
 {
-	if (sample->time == NO_TIME && keeps_moments(sink)) {
+	if (keeps_moments(sink)) {
 		sink->moments.lacks_times = true;
 		sink->is_plain = is_plain(sink->options);
 	}
@@ -239,7 +238,8 @@ void sink_sum(struct sink *sink, struct sample sample)
 	struct thread *thread;
 	uint32_t sum;
 
-	check_time(sink, &sample);
+	if (sample.time == NO_TIME)
+		sink_lacks_times(sink);
 	if (!keeps(sink, &sample) || !sample.value)
 		return;
 	thread = find_group(sink, &sample);
@@ -260,7 +260,8 @@ void sink_sum(struct sink *sink, struct sample sample)
 void sink_add_below_roots(struct sink *sink, struct sample sample, const uint32_t *frames,
                           size_t depth)
 {
-	check_time(sink, &sample);
+	if (sample.time == NO_TIME)
+		sink_lacks_times(sink);
 	if (sink->options->timeline || keeps_moments(sink)) {
 		sample.stack = sink_stack(sink, frames, depth);
 		sink_sum(sink, sample);

@@ -92,6 +92,9 @@ static inline uint32_t sink_stack(struct sink *sink, const uint32_t *items, size
 	return stack_table_add(&sink->stacks, items, count);
 }
 
+/* Gives up the moments, so that samples may take the fast path. One with NO_TIME does so too. */
+void sink_lacks_times(struct sink *sink);
+
 /* The slow paths of the two functions below. */
 void sink_sum(struct sink *sink, struct sample sample);
 void sink_add_below_roots(struct sink *sink, struct sample sample, const uint32_t *frames,

@@ -7,6 +7,7 @@
 void stack_reader_start(struct stack_reader *reader, struct sink *sink)
 {
 	reader->sink = sink;
+	sink_lacks_times(sink);
 	reader->frames.count = reader->ends.count = 0;
 	buffer_reserve(&reader->last_of_chunk, SCAN_SLACK);
 	reader->last = buffer_span(&reader->last_of_chunk);

@@ -2,7 +2,9 @@
 
 #include "base/median.h"
 
-#define TIMES_FOR_INTERVAL 65536
+/* The interval is the median of about this many gaps, spread over the first times. */
+#define GAPS_FOR_INTERVAL 512
+#define TIMES_FOR_INTERVAL 16384
 
 /* Bun records no idle samples, so a gap of this many times the median is a wait. */
 #define LONGEST_GAP 100
@@ -51,14 +53,13 @@ static bool has_times(const struct v8_profile *profile)
 /* In nanoseconds; 0 if it is not known. */
 static int64_t median_gap(const struct v8_profile *profile)
 {
-	size_t count = MIN(profile->times.count, TIMES_FOR_INTERVAL);
+	size_t count = MIN(profile->times.count, TIMES_FOR_INTERVAL), taken = 0;
 	const int64_t *times = profile->times.items;
-	double *gaps = memory_alloc(count, sizeof *gaps), median;
+	double gaps[GAPS_FOR_INTERVAL], median;
 
-	for (size_t i = 1; i < count; i++)
-		gaps[i - 1] = (double)(times[i] - (profile->has_deltas ? 0 : times[i - 1]));
-	median = median_of(gaps, count ? count - 1 : 0);
-	free(gaps);
+	for (size_t i = 1; i < count; i += count / GAPS_FOR_INTERVAL + 1)
+		gaps[taken++] = (double)(times[i] - (profile->has_deltas ? 0 : times[i - 1]));
+	median = median_of(gaps, taken);
 	return median > 0 ? (int64_t)median : 0;
 }
 
