@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "cli/sample_table.h"
 #include "formats/table.h"
+#include "ops/shares_read.h"
 #include "ops/similar.h"
 
 static const struct about about = {

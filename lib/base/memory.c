@@ -1,10 +1,8 @@
 #include "base/memory.h"
 
-#include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
-
-#include "base/system.h"
+#include <sys/resource.h>
 
 #define HUGE_PAGE (2 * MIB)
 /* From here on, one huge page costs less than faulting in the small ones. */
@@ -24,13 +22,23 @@ void memory_exhausted(void)
 	abort();
 }
 
+uint64_t memory_address_space(void)
+{
+	struct rlimit space, data;
+
+	if (getrlimit(RLIMIT_AS, &space) != 0 || getrlimit(RLIMIT_DATA, &data) != 0 ||
+	    (space.rlim_cur == RLIM_INFINITY && data.rlim_cur == RLIM_INFINITY))
+		return UINT64_MAX;
+	return (uint64_t)MIN(space.rlim_cur, data.rlim_cur);
+}
+
 static void *allocate_large(size_t size)
 {
 #ifdef MADV_HUGEPAGE
 	void *block = NULL;
 
 	/* Aligning a block can double the address space that it takes, which `ulimit -v` counts. */
-	if (system_address_space() == UINT64_MAX) {
+	if (memory_address_space() == UINT64_MAX) {
 		size = (size + HUGE_PAGE - 1) & ~(HUGE_PAGE - 1);
 		if (posix_memalign(&block, HUGE_PAGE, size) != 0)
 			return NULL;

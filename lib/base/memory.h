@@ -3,6 +3,7 @@
 #define BASE_MEMORY_H
 
 #include <stddef.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,6 +15,9 @@
 /* Sets what happens when memory runs out. The handler must not return; the default aborts. */
 void memory_on_exhaustion(void (*handler)(void));
 _Noreturn void memory_exhausted(void);
+
+/* Bytes that `ulimit -v` and `ulimit -d` allow; UINT64_MAX if they are not set. */
+uint64_t memory_address_space(void);
 
 /* Room for `count` items. Large blocks get huge pages, since page faults dominate their cost. */
 void *memory_alloc(size_t count, size_t item_size) __attribute__((malloc, returns_nonnull));

@@ -128,21 +128,11 @@ unsigned system_descriptors(void)
 	                                             : UINT32_MAX;
 }
 
-uint64_t system_address_space(void)
-{
-	struct rlimit space, data;
-
-	if (getrlimit(RLIMIT_AS, &space) != 0 || getrlimit(RLIMIT_DATA, &data) != 0 ||
-	    (space.rlim_cur == RLIM_INFINITY && data.rlim_cur == RLIM_INFINITY))
-		return UINT64_MAX;
-	return (uint64_t)MIN(space.rlim_cur, data.rlim_cur);
-}
-
 uint64_t system_memory(void)
 {
 	long pages = sysconf(_SC_PHYS_PAGES), page_size = sysconf(_SC_PAGESIZE);
 	uint64_t physical = pages > 0 ? (uint64_t)pages * (uint64_t)page_size : UINT64_MAX;
-	uint64_t space = system_address_space();
+	uint64_t space = memory_address_space();
 
 	return within_groups(MIN(physical, space), "memory", memory_of_group);
 }

@@ -10,9 +10,6 @@ unsigned system_cpus(void);
 /* How many files may be open at once. */
 unsigned system_descriptors(void);
 
-/* Bytes that `ulimit -v` and `ulimit -d` allow; UINT64_MAX if they are not set. */
-uint64_t system_address_space(void);
-
 /* Bytes: the least of physical memory, the resource limits and the control group's limits. */
 uint64_t system_memory(void);
 

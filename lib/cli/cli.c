@@ -199,7 +199,7 @@ static bool is_tiny(struct files files)
  */
 static unsigned choose_threads(const struct cli *cli, uint64_t wanted)
 {
-	uint64_t by_memory = system_address_space() / SPACE_PER_THREAD;
+	uint64_t by_memory = memory_address_space() / SPACE_PER_THREAD;
 	uint64_t by_descriptors = system_descriptors() / 2;
 	uint64_t most = MAX(MIN(MIN(by_memory, by_descriptors), MAX_THREADS), 1);
 

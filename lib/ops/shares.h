@@ -45,12 +45,9 @@ static inline bool has_line_keys(enum share_key by)
 	return by == BY_SITE || by == BY_CALL;
 }
 
-/*
- * Reads the job's files, of any format, as one profile called `name`. It is an error if that leaves
- * nothing to compare.
- */
-MUST_CHECK bool shares_read(struct shares *shares, const char *name, const struct job *job,
-                            const struct share_options *options, struct error *error);
+/* Adds to the weight of a key. `function` decides whether it is ignored. */
+void shares_add(struct shares *shares, const void *key, size_t size, struct span function,
+                weight value);
 
 /* Adds to the weight of a key of `count` lines. */
 void shares_add_lines(struct shares *shares, const struct key_line *lines, size_t count,

@@ -4,7 +4,7 @@
 #include "formats/pprof/mix.h"
 #include "formats/pprof/pgo.h"
 #include "formats/pprof/to_folded.h"
-#include "ops/shares.h"
+#include "ops/shares_read.h"
 #include "ops/trim_pprof.h"
 
 /* Fills a model in one of the ways that the programs do. */

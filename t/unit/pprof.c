@@ -4,6 +4,7 @@
 #include "formats/pprof/to_folded.h"
 #include "formats/pprof/unpack.h"
 #include "io/gzip.h"
+#include "ops/shares_read.h"
 #include "ops/similar.h"
 #include "random_pprof.h"
 
