@@ -73,3 +73,15 @@ table() {
 	refuses 'second table of one run.*table.2' xctrace2folded < <(export_of "$(node 1 1 time-profile weight)" "$(node 1 2 time-profile weight)")
 	refuses 'both time-profile and cpu-profile' xctrace2folded < <(export_of "$(node 1 1 time-profile weight)" "$(node 2 1 cpu-profile cycle-weight)")
 }
+
+@test 'rows that are parsed side by side give the same stacks, and the same line for damage' {
+	stacks 20000 | tee folded | as_input_of xctrace2folded >input
+	xctrace2folded -j 4 input | without_unit | cmp - <(folded-merge folded)
+	sed -e '5000s/^/<!-- /' -e '15000s/$/ -->/' input | xctrace2folded -j 4 | total | prints "$(sed 4997,14997d folded | total)"
+	for damage in 's/ref="/&99999/' 's/<.row>//' 's/<row>/& <</' 's/<row>/&<a><a><a><a>/'; do
+		sed "15000$damage" input >bad
+		exits 2 xctrace2folded -j 1 bad 2>wanted
+		exits 2 xctrace2folded -j 4 bad 2>&1 | cmp - wanted
+	done
+	sed -e '1s/?>/ encoding="ISO-8859-1"?>/' -e $'15000s/<backtrace[^>]*>/&<frame name="\xc3\xa9"\\/>/' input | xctrace2folded -j 4 | grep -c 'Ã©' | prints 1
+}

@@ -338,9 +338,9 @@ static void release_table(struct table *table)
 
 static bool load_table(struct parser *parser, struct input *input, uint64_t *line)
 {
-	static const struct xml_handler handler = { on_open, on_close };
 	struct table table = { .sink = &parser->sink, .error = &parser->error };
-	bool ok = xml_parse(input, &handler, &table, line, &parser->error) &&
+	const struct xml_handler handler = { on_open, on_close, &table, &parser->error };
+	bool ok = xml_read(input, handler, SPAN("</row>"), parser->job.threads, line) &&
 	          (table.has_schema ||
 	           FAIL(&parser->error,
 	                "it has no table; record with the Time Profiler template, and %s",
