@@ -45,7 +45,7 @@ static void add_without_lists(struct buffer *out, struct span name, long kept)
 	}
 }
 
-/* What follows the last module, package, namespace or class. */
+/* What follows the last module, package, namespace or class. A path after the name is none. */
 static struct span own_name(struct span name)
 {
 	struct span own = name;
@@ -53,6 +53,8 @@ static struct span own_name(struct span name)
 	for (long level = 0; name.size;) {
 		char c = name.data[0];
 
+		if (span_starts(name, SPAN(":/")) || span_starts(name, SPAN(" /")))
+			break;
 		level += token_nesting(name_take_token(&name));
 		if (level <= 0 && is_separator(c) && name.size && is_in_identifier(name.data[0]) &&
 		    !is_digit(name.data[0]))

@@ -77,6 +77,15 @@ load browser
 	END
 }
 
+@test 'a short label keeps the function rather than the path after it' {
+	printf '%s 1\n' py::{price,check}:/srv/a/very/long/path/to/the/shop/with/many/parts/cart.py >profile
+	folded2svg --width 460 profile -o graph.svg
+	grep -q '>…price:/srv' graph.svg
+	in_browser <<-'END'
+		same([label[:7] for label in list(page.widths())[1:]], ["check:/", "price:/"])
+	END
+}
+
 @test 'a whole name can be copied, and a short label keeps its end' {
 	printf '%s 1\n' cmd/compile/internal/ssa.{regalloc,schedule} "std::vector<$(printf 'int, %.0s' {1..200})>::push_back(int const&)" >profile
 	folded2svg --width 460 profile -o graph.svg

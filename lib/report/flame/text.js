@@ -106,13 +106,15 @@ function bareName(name) {
   const starts = [0];
   let level = 0;
   let listLevel = Infinity;
+  // A path after the name, as in py::price:/srv/shop.py, has no packages in it.
+  const path = name.search(/[: ]\/|$/);
   for (const { 0: token, index } of name.matchAll(/operator[<>=-]*|->|[^]/gu)) {
     if (">)]".includes(token) && level) level--;
     if (level < listLevel) listLevel = Infinity;
     if (listLevel === Infinity) characters.push(...token);
     else if (characters[characters.length - 1] !== "…") characters.push("…");
     if ("<([".includes(token) && ++level < listLevel && /[\w>)\]<=]/.test(name[index - 1] || "")) listLevel = level;
-    if (!level && /^[:./`#][^\s\d:-@]/.test(name.substr(index, 2))) starts.push(characters.length);
+    if (!level && index < path && /^[:./`#][^\s\d:-@]/.test(name.substr(index, 2))) starts.push(characters.length);
   }
   return { characters, starts };
 }
