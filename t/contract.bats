@@ -120,7 +120,7 @@ folded-merge: top/shut: bad file skipped: Permission denied"
 }
 
 @test 'any number of files works under ulimit -n 64' {
-	for program in $READERS; do
+	for program in $PROGRAMS; do
 		prepare "$program" 40
 		fresh_directory many
 		tee many/{1..200} <input >/dev/null
@@ -230,7 +230,7 @@ folded-merge: top/shut: bad file skipped: Permission denied"
 
 @test 'a full disk is trouble' {
 	[ -w /dev/full ] || skip 'needs /dev/full'
-	for program in $READERS; do
+	for program in $PROGRAMS; do
 		prepare "$program" 20
 		exits 2 call "$program" input >/dev/full 2>message
 		grep -q 'No space left' message
@@ -245,7 +245,7 @@ folded-merge: top/shut: bad file skipped: Permission denied"
 
 @test 'a closed pipe ends a program in silence, even where SIGPIPE is ignored' {
 	mkfifo pipe
-	for program in $READERS; do
+	for program in $PROGRAMS; do
 		prepare "$program" 20
 		for action in - ''; do
 			(
@@ -259,7 +259,7 @@ folded-merge: top/shut: bad file skipped: Permission denied"
 }
 
 @test '-o that cannot be written is trouble, and leaves nothing' {
-	for program in $READERS; do
+	for program in $PROGRAMS; do
 		prepare "$program" 20
 		refuses 'cannot write no/out' call "$program" -o no/out input
 		refuses 'Is a directory' call "$program" -o . input

@@ -45,7 +45,7 @@ fail_each_call() {
 
 @test 'each read, write, close and rename may fail' {
 	needs_linux
-	for program in $READERS; do
+	for program in $PROGRAMS; do
 		prepare "$program" 2500
 		fail_each_call call "$program" input
 	done
@@ -57,18 +57,11 @@ fail_each_call() {
 	fail_each_call folded-merge --max-memory 100K input
 }
 
-@test 'and while runs are compared' {
-	needs_linux
-	mkdir runs
-	for seed in 1 2 3; do stacks 50 $seed >runs/$seed; done
-	fail_each_call folded-stat runs runs
-}
-
 @test 'a signal while writing leaves the old file and no temporary' {
 	needs_linux
 	stacks 9000 >input
-	# bats starts tests with SIGINT ignored, which a program would rightly inherit.
-	restore='import os, signal, sys; signal.signal(signal.SIGINT, signal.SIG_DFL); os.execvp(sys.argv[1], sys.argv[1:])'
+	# bats ignores SIGINT and nohup SIGHUP, which a program would rightly inherit.
+	restore='import os, signal, sys; [signal.signal(n, signal.SIG_DFL) for n in (1, 2, 15)]; os.execvp(sys.argv[1], sys.argv[1:])'
 	for signal in 1 2 15; do
 		for when in 'write 1' 'write 2' 'rename 1'; do
 			echo old >out
@@ -95,7 +88,7 @@ fail_each_call() {
 @test 'under any cap on memory the answer is right, or memory is named' {
 	needs_linux
 	needs_plain_build
-	for program in $READERS; do
+	for program in $PROGRAMS; do
 		prepare "$program" 30000
 		call "$program" -o wanted input
 		for cap in 7000 10000 14000 20000 30000 45000 200000; do

@@ -7,7 +7,7 @@ bats_load_library bats-assert
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 DATA=$ROOT/t/data
 PROGRAMS=$(cd "$ROOT/cmd" && for source in *.c; do echo "${source%.c}"; done)
-# Those that can work on a single input. folded-stat needs many, and its own suite checks the same things.
+# Those that can work on a single input. folded-stat needs many, which `prepare` makes of one.
 READERS=${PROGRAMS/folded-stat/}
 export ROOT DATA PROGRAMS READERS LC_ALL=C
 
@@ -93,9 +93,11 @@ as_input_of() {
 }
 
 # call PROGRAM ARGUMENT...: runs it on one input; those that compare two get ./base for the other.
+# folded-stat gets three runs of ./input for the other, and in place of ./input.
 call() {
 	case $1 in
-	folded-diff | folded-stat) "$1" base "${@:2}" ;;
+	folded-diff) "$1" base "${@:2}" ;;
+	folded-stat) "${@/#input/$BATS_TEST_TMPDIR/runs}" "$BATS_TEST_TMPDIR/runs" ;;
 	pprof-similar) "$1" --threshold 0 base "${@:2}" ;;
 	*) "$@" ;;
 	esac
@@ -106,6 +108,12 @@ prepare() {
 	echo "# $1"
 	stacks 20 7 >base
 	stacks "$2" | as_input_of "$1" >input
+	[ "$1" != folded-stat ] || link_runs
+}
+
+link_runs() {
+	mkdir -p "$BATS_TEST_TMPDIR/runs"
+	for run in 1 2 3; do ln -sf "$PWD/input" "$BATS_TEST_TMPDIR/runs/$run"; done
 }
 
 needs_linux() {

@@ -86,10 +86,25 @@ sys.stdout.buffer.write(b"\4\10{\7:\13frames{\0:\6a[" + bytes([66]) + b"[\0" + b
 	awk 'BEGIN { for (i = 0; i < 100000; i++) printf "f%d;", i % 1000; print "leaf 3" }' >deep
 	cp deep base
 	# The indents of macOS's sample would take gigabytes.
-	for program in ${READERS/sample2folded/}; do
+	link_runs
+	for program in ${PROGRAMS/sample2folded/}; do
 		as_input_of "$program" <deep >input
 		call "$program" input >out
-		case $program in *2folded | stackprof-clean | folded-merge | folded-filter) without_unit <out | cmp - deep ;; *) [ -s out ] ;; esac
+		echo "# $program"
+		case $program in
+		folded-top) head -n 1 out | prints $'3\t3\tleaf' ;;
+		folded-list) grep -q $'^3\t3\t.*leaf' out ;;
+		folded-groups) grep -q $'f0\t3\t' out ;;
+		folded-diff) without_unit <out | cmp - <(sed 's/$/ 3/' deep) ;;
+		folded-stat) folded-stat --format=text "$BATS_TEST_TMPDIR"/{runs,runs} | grep -q '^No regression' ;;
+		folded2svg) grep -q 'leaf' out && grep -q '</svg>' out ;;
+		folded2tree) tail -n 1 out | grep -q $'^100001\t.*leaf' ;;
+		folded2pprof | pprof-merge) pprof2folded out | without_unit | cmp - deep ;;
+		pprof-similar) grep -q '^1' out ;;
+		pprof-trim) pprof2folded out | without_unit | cmp - <(folded-trim deep) ;;
+		folded-trim) total <out | prints 3 && grep -q '^f0;f1;.*f999;f0;' out ;;
+		*) without_unit <out | cmp - deep ;;
+		esac
 	done
 	folded2tree --format=json deep | grep -o leaf | prints leaf
 }
