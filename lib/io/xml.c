@@ -5,7 +5,7 @@
 #include "io/xml_bulk.h"
 
 /* Bytes that are read at a time for each of several threads. */
-#define BULK_STEP MIB
+#define BULK_STEP (2 * MIB)
 
 struct reading {
 	struct xml_parser parser;
@@ -25,8 +25,10 @@ static bool parse_text(struct reading *reading, struct span text, bool is_last)
 {
 	struct xml_parser *parser = &reading->parser;
 
-	while (reading->threads > 1 && parser->is_utf8 && text.size > 2 * CHUNK_SIZE) {
-		const char *tag = span_find(span_after(text, CHUNK_SIZE / 2), reading->end_tag);
+	/* After the first round, the parser passes whatever stopped the threads. */
+	for (size_t passed = 0; reading->threads > 1 && text.size > 2 * CHUNK_SIZE;
+	     passed = CHUNK_SIZE) {
+		const char *tag = span_find(span_after(text, passed), reading->end_tag);
 		size_t size = tag ? (size_t)(tag - text.data) + reading->end_tag.size : text.size;
 		bool ok;
 

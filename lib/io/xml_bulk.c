@@ -1,5 +1,6 @@
 #include "io/xml_bulk.h"
 
+#include "base/arena.h"
 #include "base/parallel.h"
 
 #define BLOCK_SIZE (64 * KIB)
@@ -8,18 +9,21 @@
 #define WRAPPER SPAN("<b>")
 #define WRAPPER_END SPAN("</b>")
 
-/* A start tag has its name and attributes among the block's strings, and an end tag its text. */
 struct tag {
-	bool is_start;
-	uint32_t strings, end; /* how many it has; where it ends in the block */
+	struct span text;    /* the name of a start tag, or the text before an end tag */
+	uint32_t attributes; /* the index of its first; NO_ATTRIBUTES for an end tag */
+	uint32_t end;        /* where it ends in the block */
 };
+
+#define NO_ATTRIBUTES UINT32_MAX
 
 struct block {
 	struct span text;
 	bool is_whole;
 	const struct xml_parser *parser;
 	ARRAY(struct tag) tags;
-	struct buffer strings; /* each ends in a NUL, which XML cannot hold */
+	ARRAY(const char *) attributes;
+	struct arena copies;
 };
 
 struct bulk {
@@ -27,35 +31,31 @@ struct bulk {
 	struct span text, end_tag;
 	size_t taken;
 	bool failed;
-	ARRAY(const char *) strings; /* of the tag being given */
 	struct block blocks[MAX_THREADS];
 };
 
-static void keep_tag(struct block *block, bool is_start, uint32_t strings)
+static void keep_tag(struct block *block, struct span text, uint32_t attributes)
 {
-	ARRAY_PUSH(block->tags, (struct tag){ is_start, strings,
-	                                      (uint32_t)(block->parser->tag_end - WRAPPER.size) });
+	ARRAY_PUSH(block->tags,
+	           (struct tag){ text.size ? arena_copy(&block->copies, text) : SPAN(""),
+	                         attributes, (uint32_t)(block->parser->tag_end - WRAPPER.size) });
 }
 
 static bool keep_start(void *context, const char *name, const char **attributes)
 {
 	struct block *block = context;
-	uint32_t count = 0;
 
-	buffer_add_bytes(&block->strings, name, strlen(name) + 1);
-	for (; attributes[count]; count++)
-		buffer_add_bytes(&block->strings, attributes[count], strlen(attributes[count]) + 1);
-	keep_tag(block, true, count + 1);
+	keep_tag(block, span_of(name), (uint32_t)block->attributes.count);
+	for (; *attributes; attributes++)
+		ARRAY_PUSH(block->attributes,
+		           arena_copy(&block->copies, span_of(*attributes)).data);
+	ARRAY_PUSH(block->attributes, NULL);
 	return true;
 }
 
 static bool keep_end(void *context, struct span text)
 {
-	struct block *block = context;
-
-	buffer_add(&block->strings, text);
-	buffer_add_char(&block->strings, '\0');
-	keep_tag(block, false, 1);
+	keep_tag(context, text, NO_ATTRIBUTES);
 	return true;
 }
 
@@ -79,7 +79,8 @@ static void parse_block(void *context, unsigned worker, size_t index)
 	if (!(block->is_whole = start && end))
 		return;
 	block->text = span_between(start, end);
-	block->tags.count = block->strings.size = 0;
+	block->tags.count = block->attributes.count = 0;
+	arena_reset(&block->copies);
 	block->parser = &parser;
 	xml_parser_init(&parser, (struct xml_handler){ keep_start, keep_end, block, &ignored });
 	parser.depth = bulk->parser->depth - 1;
@@ -95,24 +96,17 @@ static bool give_block(void *context, unsigned worker, size_t index)
 	struct bulk *bulk = context;
 	const struct xml_handler *handler = &bulk->parser->handler;
 	const struct block *block = &bulk->blocks[worker];
-	const char *next;
 
 	(void)index;
 	if (!block->is_whole)
 		return false;
-	next = block->strings.data + strlen(block->strings.data) + 1;
 	for (size_t i = 1; i + 1 < block->tags.count; i++) {
 		const struct tag *tag = &block->tags.items[i];
-		const char *first = next;
 
-		bulk->strings.count = 0;
-		for (size_t left = tag->strings; left; left--, next += strlen(next) + 1)
-			ARRAY_PUSH(bulk->strings, next);
-		ARRAY_PUSH(bulk->strings, NULL);
-		bulk->failed =
-			tag->is_start
-				? !handler->open(handler->context, first, bulk->strings.items + 1)
-				: !handler->close(handler->context, span_between(first, next - 1));
+		bulk->failed = tag->attributes == NO_ATTRIBUTES
+		                       ? !handler->close(handler->context, tag->text)
+		                       : !handler->open(handler->context, tag->text.data,
+		                                        block->attributes.items + tag->attributes);
 		if (bulk->failed) {
 			bulk->taken += tag->end;
 			return false;
@@ -135,9 +129,9 @@ bool xml_take_elements(const struct xml_parser *parser, struct span text, struct
 	parallel_pipeline(threads, &pipeline);
 	for (size_t i = 0; i < MAX_THREADS; i++) {
 		ARRAY_RELEASE(bulk.blocks[i].tags);
-		buffer_release(&bulk.blocks[i].strings);
+		ARRAY_RELEASE(bulk.blocks[i].attributes);
+		arena_release(&bulk.blocks[i].copies);
 	}
-	ARRAY_RELEASE(bulk.strings);
 	*taken = bulk.taken;
 	return !bulk.failed;
 }
