@@ -87,14 +87,3 @@ const struct source_file *source_files_find(struct source_files *sources, struct
 	ARRAY_PUSH(sources->files, file);
 	return &ARRAY_LAST(sources->files);
 }
-
-void source_files_release(struct source_files *sources)
-{
-	for (size_t i = 0; i < sources->files.count; i++) {
-		buffer_release(&sources->files.items[i].path);
-		buffer_release(&sources->files.items[i].text);
-		ARRAY_RELEASE(sources->files.items[i].lines);
-	}
-	ARRAY_RELEASE(sources->files);
-	interner_release(&sources->names);
-}

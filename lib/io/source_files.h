@@ -29,6 +29,4 @@ MUST_CHECK bool source_files_check(const struct source_files *sources, struct er
  */
 const struct source_file *source_files_find(struct source_files *sources, struct span recorded);
 
-void source_files_release(struct source_files *sources);
-
 #endif

@@ -119,9 +119,3 @@ bool groups_init(struct groups *groups, const struct profile *profile,
 	free(owners);
 	return ok;
 }
-
-void groups_release(struct groups *groups)
-{
-	ARRAY_RELEASE(groups->list);
-	interner_release(&groups->names);
-}

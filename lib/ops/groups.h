@@ -41,6 +41,4 @@ MUST_CHECK bool groups_init(struct groups *groups, const struct profile *profile
                             const struct group_options *options, const struct job *job,
                             struct error *error);
 
-void groups_release(struct groups *groups);
-
 #endif

@@ -190,10 +190,3 @@ void listing_sort_by_name(struct listing *listing, size_t count)
 	listing->functions.count = count;
 	ARRAY_SORT(listing->functions, compare_names);
 }
-
-void listing_release(struct listing *listing)
-{
-	ARRAY_RELEASE(listing->functions);
-	ARRAY_RELEASE(listing->lines);
-	interner_release(&listing->keys);
-}

@@ -37,6 +37,4 @@ MUST_CHECK bool listing_init(struct listing *listing, struct profile *profile,
 /* Keeps the first `count` functions, and puts them in the order of their names and files. */
 void listing_sort_by_name(struct listing *listing, size_t count);
 
-void listing_release(struct listing *listing);
-
 #endif

@@ -43,8 +43,6 @@ bool thread_end(struct thread_dump *dump)
 
 	if (!dump->kind)
 		return true;
-	if (dump->kind == GDB)
-		finish_gdb_frame(dump);
 	dump->kind = NO_DUMP;
 	dump->threads++;
 	if (!test_state(dump, &is_wanted))

@@ -54,9 +54,6 @@ typedef enum line_use line_reader(struct thread_dump *dump, struct span line);
 line_reader read_java_line, read_gdb_line, read_eu_stack_line, read_goroutine_line,
 	read_go_record_line, read_py_spy_line, read_faulthandler_line;
 
-/* Adds a frame such as `java.base/java.lang.Thread.run(Thread.java:840)`. */
-void add_java_frame(struct thread_dump *dump, struct span text);
-
 /* Adds the frame that is pending, if there is one. */
 void finish_gdb_frame(struct thread_dump *dump);
 

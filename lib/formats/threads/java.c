@@ -23,7 +23,8 @@ static void name_java_frame(struct thread_dump *dump, struct span text)
 	thread_set_position(dump, path_base_name(source));
 }
 
-void add_java_frame(struct thread_dump *dump, struct span text)
+/* Adds a frame such as `java.base/java.lang.Thread.run(Thread.java:840)`. */
+static void add_java_frame(struct thread_dump *dump, struct span text)
 {
 	uint32_t id = interner_add(&dump->java_lines, text);
 

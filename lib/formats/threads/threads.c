@@ -31,6 +31,13 @@ static bool check_whole(const struct search *search)
 	            search->profile_start, search->unseen_records);
 }
 
+static bool end_thread(struct thread_dump *dump)
+{
+	if (dump->kind == GDB)
+		finish_gdb_frame(dump);
+	return thread_end(dump);
+}
+
 static bool start_thread(struct search *search, const struct thread_header *header)
 {
 	uint64_t count = 1;
@@ -53,7 +60,7 @@ static bool read_between_frames(struct search *search, struct span line, enum li
 	span_skip(&line, UTF8_BOM);
 	header = thread_header_of(line);
 	if (header.kind && (header.kind != GO_RECORD || search->unseen_records))
-		return thread_end(dump) && start_thread(search, &header);
+		return end_thread(dump) && start_thread(search, &header);
 	if (span_starts(line, JSTACK_END)) {
 		search->jstack_start = 0;
 	} else if (span_starts(line, JSTACK_START) || span_starts(line, GO_PROFILE_START)) {
@@ -67,7 +74,7 @@ static bool read_between_frames(struct search *search, struct span line, enum li
 		/* A JVM may print to a log that others write to as well. */
 		return true;
 	}
-	return thread_end(dump);
+	return end_thread(dump);
 }
 
 static bool read_line(void *context, struct span line, bool is_cut)
@@ -115,7 +122,7 @@ static bool load_dumps(struct parser *parser, struct input *input, uint64_t *lin
 		ok = read_java_json(dump, input, &search.line);
 	else
 		ok = input_each_line(input, read_line, &search, &search.line, &parser->error) &&
-		     thread_end(dump) && check_whole(&search);
+		     end_thread(dump) && check_whole(&search);
 	*line = ok ? 0 : search.line;
 	ok = ok && (dump->threads || FAIL(&parser->error, NO_THREAD));
 	thread_dump_release(dump);
