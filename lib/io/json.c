@@ -83,13 +83,14 @@ static bool parse_text(struct json *json, struct span text)
 /* A tracer that is still running has not yet closed its array. */
 static bool close_array(struct json *json)
 {
+	static const char ending[sizeof "{}]" + SCAN_SLACK] = "{}]";
 	const struct json_matcher *matcher = &json->parser.matcher;
 
 	if (!json->reader->array_may_stay_open || json_parser_depth(&json->parser) != 1 ||
 	    !matcher->open.count || ARRAY_LAST(matcher->open)->type == JSON_OBJECT)
 		return true;
-	return json->last == ',' ? parse(json, SPAN("{}]"))
-	                         : json->last != '}' || parse(json, SPAN("]"));
+	return json->last == ',' ? parse(json, span_of(ending))
+	                         : json->last != '}' || parse(json, span_of(ending + 2));
 }
 
 static bool parse_input(struct json *json, struct input *input, struct buffer *room)

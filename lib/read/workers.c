@@ -293,9 +293,8 @@ static bool take_text(const struct reading *reading, struct worker *worker)
 }
 
 /* Reads on in the worker's file, under its lock. Returns true if that leaves work to do. */
-static bool take_work(const struct reading *reading, struct worker *worker)
+static bool take_work(const struct reading *reading, struct worker *worker, struct task *task)
 {
-	struct task *task = worker->task;
 	struct source *source = &task->source;
 	struct parser *parser = &worker->parser;
 	const struct chunked_format *format;
@@ -358,7 +357,7 @@ static bool step(struct reading *reading, unsigned index)
 	if (parser->failed || !(task = worker->task ? worker->task : join_task(reading, index)))
 		return false;
 	parallel_lock(&task->mutex);
-	has_work = take_work(reading, worker);
+	has_work = take_work(reading, worker, task);
 	pthread_mutex_unlock(&task->mutex);
 	if (has_work && task->source.format->whole)
 		read_whole_file(reading, worker);
