@@ -7,6 +7,7 @@ import signal
 import subprocess
 from pathlib import Path
 
+from answers import beside
 from inputs import Writer
 from jobs import TOTAL, Job, Peer
 
@@ -108,5 +109,5 @@ def jobs() -> list[Job]:
             rows.append(Job(f"cat {name} | perf2folded", name, same_as=command))
             rows.append(Job(f"perf2folded --by-time auto --by-thread {name}", name))
             rows.append(Job(f"perf2folded --lines {name}", name))
-            rows.append(Job(f"folded2svg {name}", name))
+            rows.append(beside("folded2svg", name, "folded2svg --no-time"))
     return rows

@@ -111,17 +111,8 @@ def xctrace_export(rows: int, seed: int) -> Writer:
     return lines(make)
 
 
-def inputs(work: Path, scale: float, seed: int) -> dict[str, Writer]:
-    def n(count: int) -> int:
-        return max(1, int(count * scale))
-
-    # Each makes an input from its size in fortieths.
-    sized: dict[str, Callable[[int], Writer]] = {
-        "javac.jfr": lambda size: repeated("jfr/javac.jfr.gz", n(5 * size)),
-        "node.cpuprofile": lambda size: cpuprofile(n(20 * size), seed),
-        "browser.sample": lambda size: sample_report(n(size), seed),
-        "kernel.xctrace": lambda size: xctrace_export(n(5_000 * size), seed),
-    }
+def in_every_form(work: Path, sized: dict[str, Callable[[int], Writer]]) -> dict[str, Writer]:
+    """Each function makes an input from its size in fortieths."""
     writers: dict[str, Writer] = {}
     for name, make in sized.items():
         writers[name] = make(40)
@@ -130,6 +121,19 @@ def inputs(work: Path, scale: float, seed: int) -> dict[str, Writer]:
         writers[f"small-{name}"] = make(1)
         writers[f"hosts-{name}"] = copies_of(work / f"small-{name}", 40)
     return writers
+
+
+def inputs(work: Path, scale: float, seed: int) -> dict[str, Writer]:
+    def n(count: int) -> int:
+        return max(1, int(count * scale))
+
+    sized: dict[str, Callable[[int], Writer]] = {
+        "javac.jfr": lambda size: repeated("jfr/javac.jfr.gz", n(5 * size)),
+        "node.cpuprofile": lambda size: cpuprofile(n(20 * size), seed),
+        "browser.sample": lambda size: sample_report(n(size), seed),
+        "kernel.xctrace": lambda size: xctrace_export(n(5_000 * size), seed),
+    }
+    return in_every_form(work, sized)
 
 
 def other_ways(name: str) -> list[Job]:

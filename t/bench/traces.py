@@ -5,20 +5,21 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from inputs import Program, Writer, lines
-from jobs import Job, Peer, made_by
-from profilers import copies_of, other_ways, repeated
+from jobs import Job, Peer
+from profilers import in_every_form, other_ways, repeated
 
 
 def calls(samples: int, seed: int) -> Iterator[tuple[bool, int, int]]:
     """Whether a function is entered or left, which one, and when, in microseconds."""
     last: list[int] = []
-    for number, stack in enumerate([*Program("kernel").stacks(samples, seed), []]):
+    stacks = [list(stack) for stack in Program("kernel").stacks(samples, seed)] + [[]]
+    for number, stack in enumerate(stacks):
         same = 0
         while same < min(len(last), len(stack)) and last[same] == stack[same]:
             same += 1
         yield from ((False, function, 125 * number) for function in reversed(last[same:]))
         yield from ((True, function, 125 * number) for function in stack[same:])
-        last = list(stack)
+        last = stack
 
 
 def span_trace(samples: int, seed: int) -> Writer:
@@ -32,8 +33,8 @@ def span_trace(samples: int, seed: int) -> Writer:
                 starts.append(time)
                 continue
             start = starts.pop()
-            times = {"pid": 7, "tid": 7, "ts": start, "ph": "X", "dur": time - start}
-            event = {**times, "cat": "function", "name": names[function], "args": {}}
+            event: dict[str, object] = {"pid": 7, "tid": 7, "ts": start, "ph": "X"}
+            event |= {"dur": time - start, "cat": "function", "name": names[function], "args": {}}
             yield json.dumps(event, separators=(",", ":")) + ",\n"
         yield '{"pid":7,"tid":7,"ph":"M","name":"thread_name","args":{"name":"main"}}]}\n'
 
@@ -63,19 +64,13 @@ def inputs(work: Path, scale: float, seed: int) -> dict[str, Writer]:
     def n(count: int) -> int:
         return max(1, int(count * scale))
 
-    # Each makes an input from its size in fortieths.
     sized: dict[str, Callable[[int], Writer]] = {
         "java.threads": lambda size: repeated("threads/jdk25-jstack.txt.gz", n(125 * size)),
         "kernel.trace": lambda size: span_trace(n(1_000 * size), seed),
         "events.speedscope": lambda size: speedscope(n(1_400 * size), seed, "evented"),
     }
-    writers = {"samples.speedscope": speedscope(n(600_000), seed, "sampled")}
-    for name, make in sized.items():
-        writers[name] = make(40)
-        writers[f"{name}.gz"] = made_by(f"gzip <{name}")
-        writers[f"{name}.zst"] = made_by(f"zstd -q <{name}")
-        writers[f"small-{name}"] = make(1)
-        writers[f"hosts-{name}"] = copies_of(work / f"small-{name}", 40)
+    writers = in_every_form(work, sized)
+    writers["samples.speedscope"] = speedscope(n(600_000), seed, "sampled")
     return writers
 
 
