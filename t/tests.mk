@@ -5,6 +5,9 @@ FUZZ_SECONDS ?= 300
 FUZZ_TARGETS := $(basename $(notdir $(wildcard t/fuzz/*.c)))
 SANITIZE := -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all
 BATS = BUILD='$(abspath $(BUILD))' $(WITH_PROGRAMS) bats
+# With GNU parallel, bats runs several suites at once.
+SIDE_BY_SIDE = $(if $(shell parallel --version 2>/dev/null | grep GNU),--no-parallelize-within-files \
+	--jobs $(shell expr "$$(getconf _NPROCESSORS_ONLN)" + 1))
 
 C_FILES = $(wildcard cmd/*.c lib/*/*.[ch] lib/*/*/*.[ch] lib/*/*/*/*.[ch] t/*/*.[ch])
 SHELL_FILES = $(shell grep -rlE '^.!(/bin/sh|/usr/bin/env (bash|bats))' .ci contrib t) $(wildcard t/*.bash t/*/*.bash)
@@ -23,7 +26,7 @@ $(BUILD)/t/fail.so: t/fault/fail.c | $(BUILD)/flags
 TEST_PROGRAMS := $(BUILD)/t/properties $(if $(filter Linux,$(shell uname -s)),$(BUILD)/t/fail.so)
 
 check: all $(TEST_PROGRAMS) needs-native needs-check needs-manual ## run the tests
-	@$(BATS) $(SUITES)
+	@$(BATS) $(SIDE_BY_SIDE) $(SUITES)
 
 check-install: all needs-check needs-manual ## test installing, the packages, the demo and the benchmark
 	@$(BATS) t/install
@@ -85,7 +88,7 @@ lint: $(patsubst %.c,$(BUILD)/lint/%.ok,$(filter %.c,$(C_FILES))) needs-lint ## 
 	shellcheck -x $(SHELL_FILES)
 	flake8 $(PYTHON_FILES)
 	mypy --strict --ignore-missing-imports --cache-dir $(BUILD)/lint/mypy $(wildcard contrib/*/*.py t/bench/*.py)
-	NODE_PATH=/usr/share/nodejs eslint lib/report/flame
+	NODE_PATH=/usr/share/nodejs eslint --format unix lib/report/flame
 
 format: ## lay the C out as lint wants it
 	clang-format -i $(C_FILES)
