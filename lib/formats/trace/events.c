@@ -277,8 +277,9 @@ bool trace_parse(struct trace *trace, struct parser *parser, struct input *input
 
 void trace_release(struct trace *trace)
 {
-	for (struct trace_thread *thread = trace->threads.items;
-	     thread < trace->threads.items + trace->threads.count; thread++) {
+	for (size_t i = 0; i < trace->threads.count; i++) {
+		struct trace_thread *thread = &trace->threads.items[i];
+
 		buffer_release(&thread->name);
 		ARRAY_RELEASE(thread->spans);
 		ARRAY_RELEASE(thread->marks);

@@ -85,8 +85,9 @@ uint64_t trace_settle_spans(struct trace *trace)
 {
 	uint64_t unclosed = 0;
 
-	for (struct trace_thread *thread = trace->threads.items;
-	     thread < trace->threads.items + trace->threads.count; thread++) {
+	for (size_t index = 0; index < trace->threads.count; index++) {
+		struct trace_thread *thread = &trace->threads.items[index];
+
 		follow_writer(trace, &thread->spans);
 		unclosed += pair_marks(thread);
 		sort_spans_by_time(&thread->spans);
@@ -169,8 +170,9 @@ static void sweep_thread(struct sweep *sweep, const struct trace_thread *thread)
 {
 	sweep->thread = sink_thread(sweep->sink, (uint64_t)(thread - sweep->trace->threads.items),
 	                            buffer_span(&thread->name));
-	for (const struct trace_span *span = thread->spans.items;
-	     span < thread->spans.items + thread->spans.count; span++) {
+	for (size_t index = 0; index < thread->spans.count; index++) {
+		const struct trace_span *span = &thread->spans.items[index];
+
 		if (span->end == span->start)
 			continue;
 		advance(sweep, span->start);

@@ -65,14 +65,17 @@ static int by_first_sample(const void *first, const void *second)
 /* The profiles of one trace are added whatever their intervals, so the first gives the unit. */
 static bool add_samples(struct trace *trace, struct parser *parser, int64_t origin)
 {
-	struct trace_chunk *end = trace->chunks.items + trace->chunks.count, *profile;
 	bool has_unit = false;
 
-	for (profile = trace->chunks.items; profile < end; profile++)
+	for (size_t i = 0; i < trace->chunks.count; i++) {
+		struct trace_chunk *profile = &trace->chunks.items[i];
+
 		profile->time = v8_start(&profile->v8) +
 		                (profile->v8.times.count ? *profile->v8.times.items : 0);
+	}
 	ARRAY_SORT(trace->chunks, by_first_sample);
-	for (profile = trace->chunks.items; profile < end; profile++) {
+	for (size_t i = 0; i < trace->chunks.count; i++) {
+		struct trace_chunk *profile = &trace->chunks.items[i];
 		struct span name = buffer_span(&trace->threads.items[profile->thread].name);
 		struct unit unit = v8_unit(&profile->v8, parser->sink.options);
 
